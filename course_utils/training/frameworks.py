@@ -69,6 +69,29 @@ def classifier(model: Any) -> Classify:
     return adapter_for(model).classifier(model)
 
 
+def speed_up(model: Any) -> Any:
+    """Make a PyTorch model's ``nn.GRU`` layers faster on a CPU, in place, and return the model.
+
+    On a CPU, PyTorch runs a GRU as a dozen small operations for each time step, and autograd
+    records every one. After this call a whole sequence is one operation, whose gradient is
+    worked out by hand. The weights and their names stay the same, and so do the results, but for
+    rounding. A gradient of a gradient is no longer possible.
+
+    That helps where a time step is small, as with 64 rows of up to 128 units. Larger layers,
+    stacked or bidirectional ones and those on a GPU run as before.
+    """
+    from torch import nn
+
+    from course_utils.training.fast_gru import FastGRU
+
+    if not isinstance(model, nn.Module):
+        raise InputError(f"Expected a PyTorch model, not {type(model).__name__}.")
+    for layer in model.modules():
+        if type(layer) is nn.GRU and layer.bias and layer.num_layers + layer.bidirectional == 1:
+            layer.__class__ = FastGRU
+    return model
+
+
 def adapter_for(model: Any) -> ModuleType:
     """Return the adapter module of the model's framework, without loading the other one."""
     if "torch" in sys.modules and isinstance(model, sys.modules["torch"].nn.Module):
