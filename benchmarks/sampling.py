@@ -19,7 +19,11 @@ def _model(framework: str) -> Any:
 
 
 def _warm_predictor(framework: str, count: int = 1) -> Any:
-    predict = cu.predictor(_model(framework))
+    model = _model(framework)
+    if framework == "Keras":
+        predict = cu.predictor(model)
+    else:
+        predict = cu.gru_predictor(model.embedding, model.gru, model.projection)
     cu.sample_many(predict, VOCABULARY, "A", 3, count=count)
     return predict
 

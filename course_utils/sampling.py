@@ -26,9 +26,16 @@ def next_probabilities(
         top_p: Then keep the fewest likeliest characters whose probabilities add up to this.
     """
     _check_settings(temperature, top_k, top_p)
+    weights = _weights(logits, temperature, top_k, top_p)
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def _weights(
+    logits: np.ndarray, temperature: float, top_k: int | None, top_p: float | None
+) -> np.ndarray:
     logits = np.asarray(logits, np.float64)
     highest = logits.max(axis=-1, keepdims=True)
-    if not np.isfinite(highest).all():
+    if not all(map(math.isfinite, highest.flat)):
         raise InputError("The model's logits are not finite numbers; its training has diverged.")
     if temperature < 1e-30:
         temperature, top_k = 1.0, 1
@@ -42,7 +49,7 @@ def next_probabilities(
             running = ranked.cumsum(axis=-1)
             ranked[running - ranked >= top_p * running[..., -1:]] = 0
         np.put_along_axis(weights, order, ranked, axis=-1)
-    return weights / weights.sum(axis=-1, keepdims=True)
+    return weights
 
 
 def sample_many(
@@ -71,8 +78,8 @@ def sample_many(
     # One minus a uniform number is never 0, so a character of probability 0 is never drawn.
     for position, luck in enumerate(1 - np.random.default_rng(seed).random((length, count, 1))):
         logits, state = predict(ids, state)
-        running = next_probabilities(logits[:, -1], temperature, top_k, top_p).cumsum(axis=-1)
-        chosen = (running < luck * running[:, -1:]).sum(axis=-1)
+        running = _weights(logits[:, -1], temperature, top_k, top_p).cumsum(axis=-1)
+        chosen = (running >= luck * running[:, -1:]).argmax(axis=-1)
         if weighted_after is not None:
             chosen = np.where(np.isin(ids[:, -1], openers), chosen, logits[:, -1].argmax(axis=-1))
         drawn[:, position] = chosen
