@@ -1,12 +1,13 @@
 """Keeping the arrays parsed from a large file, so that the next load is quick."""
 
 import hashlib
-import io
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import pyarrow
+import pyarrow.compute
 
 from course_utils.files import atomic_path
 from course_utils.settings import cache_dir
@@ -14,8 +15,8 @@ from course_utils.settings import cache_dir
 Arrays = dict[str, np.ndarray]
 
 
-def cached(source: Path | bytes, recipe: str, parse: Callable[[], Arrays]) -> Arrays:
-    """Return `parse()`, from the cache if the same bytes were parsed by the same `recipe`.
+def cached(source: Path | list[str], recipe: str, parse: Callable[[], Arrays]) -> Arrays:
+    """Return `parse()`, from the cache if the same file or texts went through the same `recipe`.
 
     `recipe` names the parser, its version and its options. A damaged entry is made again, and a
     cache folder that cannot be written costs only time.
@@ -37,13 +38,20 @@ def pack(strings: list[str]) -> np.ndarray:
     return np.frombuffer("\0".join(strings).encode(), dtype=np.uint8)
 
 
-def unpack(packed: np.ndarray) -> list[str]:
-    """Undo `pack`."""
-    return str(packed.data, "utf-8").split("\0")
+def unpack(packed: np.ndarray) -> pyarrow.Array:
+    """Undo `pack`, into an array that pandas takes without a copy."""
+    ends = pyarrow.py_buffer(np.array([0, len(packed)], np.int64))
+    whole = pyarrow.LargeStringArray.from_buffers(1, ends, pyarrow.py_buffer(packed))
+    return pyarrow.compute.split_pattern(whole, "\0").flatten()
 
 
-def _key(source: Path | bytes, recipe: str) -> str:
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
-        digest = hashlib.file_digest(stream, "sha256")
+def _key(source: Path | list[str], recipe: str) -> str:
+    if isinstance(source, Path):
+        with source.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256")
+    else:
+        digest = hashlib.sha256(str([len(text) for text in source]).encode())
+        for text in source:
+            digest.update(text.encode(errors="surrogatepass"))
     digest.update(recipe.encode())
     return digest.hexdigest()[:32]

@@ -3,9 +3,10 @@
 import gzip
 import re
 import zlib
-from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, takewhile
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -15,20 +16,23 @@ import pyarrow.csv
 from course_utils.data.plain_text import leading_bytes, refuse_nul, refuse_other_formats
 from course_utils.errors import InputError
 
+Rows = tuple[list[str], np.ndarray]
+
 MAX_NUMBERS = 10**9
 MAX_WIDTH = 20_000
 
-_BLOCK_CHARACTERS = 2**20
+_BLOCK_CHARACTERS = 2**22
+_THREADS = 2  # more would only wait for the one that reads
 _BLANKS = " \t"
 _GAP = re.compile(r"[ \t]+")  # str.split() would also cut at U+0085 and U+00A0, which are tokens
 _COUNT_LINE = re.compile(r"([0-9]+)[ \t]+([0-9]+)")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
-def parse_vectors(file: Path, encoding: str) -> tuple[list[str], np.ndarray]:
+def parse_vectors(file: Path, encoding: str) -> Rows:
     """Return the distinct tokens of a vector file and their float32 matrix."""
     blocks = _blocks(file, encoding)
-    first = next(blocks, [])
+    first = next(blocks, "").split("\n")
     start = next((number for number, line in enumerate(first) if line.strip()), None)
     promised = None
     if start is not None and (counts := _COUNT_LINE.fullmatch(first[start].strip())):
@@ -42,17 +46,12 @@ def parse_vectors(file: Path, encoding: str) -> tuple[list[str], np.ndarray]:
         )
 
     words: list[str] = []
-    parts, number = [], 1
-    for lines in chain([first], blocks):
-        if max(promised or 0, len(words)) * width > MAX_NUMBERS or width > MAX_WIDTH:
-            raise InputError(
-                f"{file} is past the limit of {MAX_NUMBERS:,} numbers, or {MAX_WIDTH:,} for each "
-                "word. Keep only its first lines, which are usually the commonest words."
-            )
-        tokens, matrix = _parse_lines(lines, number, width, file)
+    parts = []
+    _refuse_huge(file, promised or 0, width)
+    for tokens, matrix in _parse_blocks(chain(["\n".join(first)], blocks), width, file):
         words += tokens
         parts.append(matrix)
-        number += len(lines)
+        _refuse_huge(file, len(words), width)
     if promised not in (None, len(words)):
         raise InputError(
             f"The first line of {file} promises {promised:,} words, but {len(words):,} follow. "
@@ -61,8 +60,16 @@ def parse_vectors(file: Path, encoding: str) -> tuple[list[str], np.ndarray]:
     return _without_repeats(words, np.concatenate(parts))
 
 
-def _blocks(file: Path, encoding: str) -> Iterator[list[str]]:
-    """Yield the file's lines, a megabyte at a time."""
+def _refuse_huge(file: Path, words: int, width: int) -> None:
+    if words * width > MAX_NUMBERS or width > MAX_WIDTH:
+        raise InputError(
+            f"{file} is past the limit of {MAX_NUMBERS:,} numbers, or {MAX_WIDTH:,} for each "
+            "word. Keep only its first lines, which are usually the commonest words."
+        )
+
+
+def _blocks(file: Path, encoding: str) -> Iterator[str]:
+    """Yield whole lines of the file, a few megabytes at a time."""
     zipped = leading_bytes(file).startswith(b"\x1f\x8b")
     if not zipped:
         refuse_other_formats(file)
@@ -71,7 +78,7 @@ def _blocks(file: Path, encoding: str) -> Iterator[list[str]]:
             text = stream.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
             while text := text + stream.readline():
                 refuse_nul(text, file, encoding)
-                yield text.removesuffix("\n").split("\n")
+                yield text
                 text = stream.read(_BLOCK_CHARACTERS)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{file} is cut short or damaged. Fetch it again.") from None
@@ -84,22 +91,24 @@ def _usual_width(lines: list[str]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def _parse_lines(
-    lines: list[str], number: int, width: int, file: Path
-) -> tuple[list[str], np.ndarray]:
-    """Parse the lines from line `number` on: tidy ones at speed, any others with more care."""
-    tokens, rows = [], []
-    for line in lines:
-        token, _, row = line.partition(" ")
-        if line:
-            tokens.append(token)
-            rows.append(row.rstrip(" "))
-    if (matrix := _numbers(rows, width)) is not None:
-        return tokens, matrix
+def _parse_blocks(blocks: Iterable[str], width: int, file: Path) -> Iterator[Rows]:
+    """Parse tidy blocks at speed, while the next are being read, and others with more care."""
+    number = 1
+    with ThreadPoolExecutor(_THREADS) as pool:
+        started = ((text, pool.submit(_tidy_rows, text, width)) for text in blocks)
+        ahead = deque(islice(started, 2 * _THREADS))
+        while ahead:
+            text, rows = ahead.popleft()
+            yield rows.result() or _untidy_rows(text.split("\n"), number, width, file)
+            number += text.count("\n")
+            ahead.extend(islice(started, 1))
 
-    untidy = [_token_and_row(line, width) for line in lines if line.strip(_BLANKS)]
-    if (matrix := _numbers([row for _, row in untidy], width)) is not None:
-        return [token for token, _ in untidy], matrix
+
+def _untidy_rows(lines: list[str], number: int, width: int, file: Path) -> Rows:
+    """Parse the lines from line `number` on."""
+    fields = [_token_and_row(line, width) for line in lines if line.strip(_BLANKS)]
+    if tidied := _tidy_rows("".join(f"word {row}\n" for _, row in fields), width):
+        return [token for token, _ in fields], tidied[1]
 
     if len(lines) == 1:
         raise InputError(
@@ -108,8 +117,8 @@ def _parse_lines(
             "short."
         )
     half = len(lines) // 2  # narrow down to the first bad line
-    before = _parse_lines(lines[:half], number, width, file)
-    after = _parse_lines(lines[half:], number + half, width, file)
+    before = _untidy_rows(lines[:half], number, width, file)
+    after = _untidy_rows(lines[half:], number + half, width, file)
     return before[0] + after[0], np.concatenate([before[1], after[1]])
 
 
@@ -122,32 +131,33 @@ def _token_and_row(line: str, width: int) -> tuple[str, str]:
     return " ".join(pieces), " ".join(fields[-width:]) if pieces and not too_long else ""
 
 
-def _numbers(rows: list[str], width: int) -> np.ndarray | None:
-    """Return the rows as a matrix, or None unless each is `width` finite numbers."""
-    if not rows:
-        return np.empty((0, width), dtype=np.float32)
+def _tidy_rows(text: str, width: int) -> Rows | None:
+    """Return None unless each line is a token and `width` finite numbers, with single spaces."""
+    if text.endswith(" \n"):  # fastText ends each line so
+        text = text.replace(" \n", "\n")
     names = [str(column) for column in range(width)]
-    data = "\n".join(rows).encode()
+    data = ("\n" + text).encode()  # or a U+FEFF that starts the first token would be dropped
     try:
         table = pyarrow.csv.read_csv(
             pyarrow.py_buffer(data),
             pyarrow.csv.ReadOptions(
-                column_names=names, block_size=len(data) + 1, use_threads=False
+                column_names=["token", *names], block_size=len(data) + 1, use_threads=False
             ),
             pyarrow.csv.ParseOptions(delimiter=" ", quote_char=False),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pyarrow.float32()), null_values=[]
+                column_types={"token": pyarrow.string()} | dict.fromkeys(names, pyarrow.float32()),
+                null_values=[],
             ),
         )
     except pyarrow.ArrowInvalid:
         return None
-    if len(table) != len(rows):
-        return None
-    matrix = np.asarray(table.combine_chunks().to_batches()[0].to_tensor())
-    return matrix if np.isfinite(matrix).all() else None
+    if not len(table):
+        return [], np.empty((0, width), dtype=np.float32)
+    matrix = np.asarray(table.select(names).combine_chunks().to_batches()[0].to_tensor())
+    return (table["token"].to_pylist(), matrix) if np.isfinite(matrix).all() else None
 
 
-def _without_repeats(words: list[str], matrix: np.ndarray) -> tuple[list[str], np.ndarray]:
+def _without_repeats(words: list[str], matrix: np.ndarray) -> Rows:
     if len(set(words)) == len(words):
         return words, matrix
     first_rows: dict[str, int] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class WordVectors:
     @cached_property
     def index(self) -> dict[str, int]:
         """The row of each word."""
-        return {word: row for row, word in enumerate(self.words)}
+        return dict(zip(self.words, count()))
 
     def __getitem__(self, word: str) -> np.ndarray:
         return self.matrix[self.index[word]]
@@ -84,4 +85,4 @@ def read_vectors(path: FilePath, encoding: str = "utf-8") -> WordVectors:
 
     with reading(file, encoding):
         arrays = cached(file, f"vectors 1 {encoding}", parse)
-    return named_vectors(file.name, unpack(arrays["words"]), arrays["matrix"])
+    return named_vectors(file.name, unpack(arrays["words"]).to_pylist(), arrays["matrix"])

@@ -1,6 +1,8 @@
 """spaCy's English tokens, found by splitting each distinct chunk of text only once."""
 
 import json
+import re
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -10,7 +12,10 @@ import numpy as np
 from course_utils.data.cache import Arrays, cached
 from course_utils.text.token_lists import TokenLists
 
+VERSION = 2
 CHARACTERS_WORTH_CACHING = 200_000
+
+_PLAIN_WORD = re.compile(r"([a-zA-Z]*[a-z])([.,!?]?)")
 
 
 @cache
@@ -21,6 +26,7 @@ def _english() -> tuple[Any, frozenset[str]]:
     tokenizer: Any = spacy.blank("en").tokenizer
     # Shapes, prefixes and the like are computed for every new word, and we read none of them.
     tokenizer.vocab.lex_attr_getters = {}
+    tokenizer.max_cache_size = 500_000  # chunks whose pieces it remembers
     glued = frozenset(
         pieces[0][spacy.attrs.ORTH]
         for text, pieces in tokenizer.rules.items()
@@ -30,18 +36,21 @@ def _english() -> tuple[Any, frozenset[str]]:
     return tokenizer, glued
 
 
-def split_english(texts: list[str]) -> TokenLists:
-    """Return spaCy's tokens for each text, without the tokens that are only white space."""
+def split_english(texts: list[str], prepare: Callable[[str], str] = str) -> TokenLists:
+    """Return spaCy's tokens for each prepared text, without those that are only white space.
+
+    The cache knows `prepare` by its name, so a change in what it does needs a new `VERSION`.
+    """
     if sum(map(len, texts)) < CHARACTERS_WORTH_CACHING:
-        return _split_by_chunks(texts)
+        return _split_by_chunks(list(map(prepare, texts)))
 
     def as_arrays() -> Arrays:
-        tokens = _split_by_chunks(texts)
+        tokens = _split_by_chunks(list(map(prepare, texts)))
         distinct = np.frombuffer(json.dumps(tokens.distinct).encode(), np.uint8)
         return {"distinct": distinct, "codes": tokens.codes, "lengths": tokens.lengths}
 
-    content = "".join([str([len(text) for text in texts]), *texts]).encode(errors="surrogatepass")
-    arrays = cached(content, f"tokens 1, spaCy {version('spacy')}", as_arrays)
+    recipe = f"tokens {VERSION}, {prepare.__name__}, spaCy {version('spacy')}"
+    arrays = cached(texts, recipe, as_arrays)
     return TokenLists(json.loads(arrays["distinct"].tobytes()), arrays["codes"], arrays["lengths"])
 
 
@@ -51,13 +60,15 @@ def _split_by_chunks(texts: list[str]) -> TokenLists:
     def split(text: str) -> list[str]:
         return [word for token in tokenizer(text) if not (word := token.text).isspace()]
 
-    chunks = TokenLists.of(text.split() for text in texts)
-    # A plain word is its own token, unless it is an exception such as "cannot".
-    rules = tokenizer.rules
-    pieces = [
-        [chunk] if chunk.isascii() and chunk.isalpha() and chunk not in rules else split(chunk)
-        for chunk in chunks.distinct
-    ]
+    def split_chunk(chunk: str) -> list[str]:
+        # A plain word is its own token, unless it is an exception such as "cannot" or "mr.".
+        plain = _PLAIN_WORD.fullmatch(chunk)
+        if not plain or chunk in rules or plain[1] in rules:
+            return split(chunk)
+        return [plain[1], plain[2]] if plain[2] else [chunk]
+
+    chunks, rules = TokenLists.of(text.split() for text in texts), tokenizer.rules
+    pieces = list(map(split_chunk, chunks.distinct))
     tokens = TokenLists.of(pieces).take(chunks.codes)
     text_of_chunk = np.repeat(np.arange(len(texts)), chunks.lengths)
     lengths = np.bincount(text_of_chunk, tokens.lengths, len(texts)).astype(np.int64)

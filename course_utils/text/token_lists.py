@@ -37,11 +37,14 @@ class TokenLists(Sequence):
         codes = np.fromiter(map(code_of.__getitem__, tokens), np.int32)
         return cls(list(code_of), codes, np.array(lengths, np.int64))
 
-    def counts(self) -> dict[str, int]:
+    def counts(self, at_least: int = 1) -> dict[str, int]:
         """Return how often each token occurs, commonest first and ties alphabetically."""
-        totals = np.bincount(self.codes, minlength=len(self.distinct)).tolist()
-        pairs = [pair for pair in zip(self.distinct, totals, strict=True) if pair[1]]
-        return dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0])))
+        totals = np.bincount(self.codes, minlength=len(self.distinct))
+        common = np.flatnonzero(totals >= max(1, at_least)).tolist()
+        codes = np.array(sorted(common, key=self.distinct.__getitem__), int)
+        codes = codes[np.argsort(-totals[codes], kind="stable")]
+        tokens = map(self.distinct.__getitem__, codes.tolist())
+        return dict(zip(tokens, totals[codes].tolist(), strict=True))
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "TokenLists":
         """Return the texts at `rows`, in that order; a row may be repeated."""

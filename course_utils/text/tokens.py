@@ -57,9 +57,9 @@ class Tokenizer:
             raise InputError(f"Tokens cannot be {self.rule!r}; choose one of {', '.join(RULES)}.")
 
     def __call__(self, texts: Iterable[str]) -> TokenLists:
-        cleaned = map(clean, _as_list(texts))
         if self.rule == "spacy":
-            return split_english(list(cleaned))
+            return split_english(_as_list(texts), clean)
+        cleaned = map(clean, _as_list(texts))
         if self.rule == "words":
             return TokenLists.of(map(WORD.findall, cleaned))
         return TokenLists.of(" ".join(text.split()) for text in cleaned)
@@ -68,7 +68,7 @@ class Tokenizer:
 def _as_list(texts: Iterable[str]) -> list[str]:
     if isinstance(texts, str):
         raise InputError("Expected a list of texts but got one string; write [text].")
-    texts = list(texts)
+    texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)  # quicker for a column
     for row, text in enumerate(texts):
         if not isinstance(text, str):
             raise InputError(f"Text number {row} is {text!r}, which is not a string.")

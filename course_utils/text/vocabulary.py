@@ -46,8 +46,7 @@ class Vocabulary:
         """Return padding, the unknown token, then the `max_size` commonest tokens among those
         seen at least `min_count` times. Give it training texts only.
         """
-        counts = TokenLists.of(token_lists).counts()
-        common = [token for token, times in counts.items() if times >= min_count]
+        common = list(TokenLists.of(token_lists).counts(at_least=min_count))
         return cls(common[:max_size], reserved=True)
 
     def encode(self, tokens: Sequence[str]) -> np.ndarray:

@@ -25,6 +25,19 @@ def test_tokens_equal_spacy_where_neighbouring_chunks_matter(plain_spacy):
     assert cu.tokenize(texts) == plain_spacy(texts)
 
 
+def test_tokens_equal_spacy_on_plain_words_with_a_mark(plain_spacy):
+    exceptions = [text.rstrip(".") for text in spacy.blank("en").tokenizer.rules]
+    words = [word for word in exceptions if word.isalpha()] + ["film", "DVD", "iPod", "km", "www"]
+    texts = [word + mark for word in words for mark in ["", *".,!?"]]
+    assert cu.tokenize(texts) == plain_spacy(texts)
+
+
+def test_cleaned_and_raw_tokens_are_cached_apart(monkeypatch):
+    monkeypatch.setattr(spacy_rules, "CHARACTERS_WORTH_CACHING", 0)
+    assert cu.tokenize(["So Good"]) == [["So", "Good"]]
+    assert list(cu.Tokenizer("spacy")(["So Good"])) == [["so", "good"]]
+
+
 def test_cached_tokens_depend_on_where_texts_end(monkeypatch):
     monkeypatch.setattr(spacy_rules, "CHARACTERS_WORTH_CACHING", 0)
     assert cu.tokenize(["ab", "c d"]) == [["ab"], ["c", "d"]]
