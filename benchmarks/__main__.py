@@ -21,6 +21,10 @@ def pair(baseline: Callable[..., float], course: Callable[..., float], *args: ob
     return [partial(baseline, *args), partial(course, *args)]
 
 
+def both_ways(work: Callable[..., float], size: object) -> list[Side]:
+    return [partial(work, plainly, size) for plainly in (True, False)]
+
+
 # Each row is the baseline, if there is one, and then the course's way.
 ROWS: dict[str, list[Side]] = {
     "Shakespeare to loss 1.88": [language_models.small_transformer, language_models.small_lstm],
@@ -50,9 +54,10 @@ ROWS: dict[str, list[Side]] = {
     "IMDB archive to ids, again": [loading.imdb_plainly, partial(loading.again, loading.imdb)],
     "GloVe, first time": [loading.glove_plainly, loading.glove],
     "GloVe, again": [loading.glove_plainly, partial(loading.again, loading.glove)],
-    **{f"Read {n} MB of text": [partial(loading.read_text, n)] for n in (10, 100)},
-    **{f"Read {n:,} rows of CSV": [partial(loading.read_table, n)] for n in (10**5, 10**6)},
-    **{f"Read {n:,} vectors": [partial(loading.read_vectors, n)] for n in (10**5, 10**6)},
+    **{f"Tokenise {kind}": both_ways(loading.tokenise, kind) for kind in ("speeches", "titles")},
+    **{f"Read {n} MB of text": both_ways(loading.read_text, n) for n in (10, 100)},
+    **{f"Read {n:,} rows of CSV": both_ways(loading.read_table, n) for n in (10**5, 10**6)},
+    **{f"Read {n:,} vectors": both_ways(loading.read_vectors, n) for n in (10**5, 10**6)},
     "Start Python and import the package": [loading.import_package],
 }
 SCORES: dict[str, Callable[[], scores.Cells]] = {
@@ -60,8 +65,8 @@ SCORES: dict[str, Callable[[], scores.Cells]] = {
     "Genres, three seeds": partial(scores.three_seeds, "03_glove_genre_lstm"),
     "Reviews, three seeds": partial(scores.three_seeds, "05_imdb_bidirectional_pretrained"),
     **{
-        f"Beside a busy process, {framework}": partial(scores.beside_a_busy_process, stem)
-        for framework, stem in sampling.LESSONS.items()
+        f"Beside a busy process, lesson {stem[:2]}": partial(scores.beside_a_busy_process, stem)
+        for stem in (*sampling.LESSONS.values(), "04_imdb_packed_lstm_gru")
     },
 }
 

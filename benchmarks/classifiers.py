@@ -1,5 +1,6 @@
 """Training on IMDB: packed shuffled batches, against the course's ways."""
 
+import copy
 from typing import Any
 from unittest import mock
 
@@ -72,11 +73,12 @@ def _training(cell: str, reviews: int, packed: bool, dropout: float = 0.0) -> Tr
     sequences = cu.truncate(vocabulary.encode_all(tokens), 400)
     held_out = cu.truncate(vocabulary.encode_all(tokenizer(data.validation["text"])), 400)
     torch.manual_seed(0)
-    model, rng = Classifier().eval(), np.random.default_rng(0)
+    plain, rng = Classifier().eval(), np.random.default_rng(0)
+    model = plain if packed else cu.speed_up(copy.deepcopy(plain))
     optimiser = torch.optim.Adam(model.parameters(), 0.01, fused=not packed)
     some = [torch.as_tensor(part) for part in cu.pad(sequences[:64])]
     with torch.no_grad():
-        torch.testing.assert_close(model(*some, True), model(*some, False), atol=1e-5, rtol=0)
+        torch.testing.assert_close(plain(*some, True), model(*some, False), atol=1e-5, rtol=0)
 
     def step(batch: cu.Batch) -> Any:
         ids, lengths, classes = map(torch.as_tensor, batch)

@@ -99,5 +99,8 @@ def classic_lstm() -> float:
 
 
 def short_lstm() -> float:
-    """Lesson 01 with its own settings, on a schedule of one and a half epochs."""
-    return seconds_to(lesson_training("01_char_rnn_tensorflow", EPOCHS=1.5), 10, loss=1.65)
+    """Lesson 01 with the brief settings that it lists."""
+    sizes = {"HIDDEN_SIZE": 128, "BATCH_SIZE": 96, "LENGTH": 16}
+    schedule = {"LEARNING_RATE": 0.015, "WEIGHT_DECAY": 0.1, "EPOCHS": 2}
+    training = lesson_training("01_char_rnn_tensorflow", **sizes, **schedule)
+    return seconds_to(training, 10, loss=1.65)

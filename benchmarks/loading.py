@@ -9,12 +9,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
 
 import course_utils as cu
 from benchmarks.timing import seconds
 from course_utils.data import sources
+from course_utils.data.books import book30
+from course_utils.data.corpus import shakespeare
 from course_utils.data.imdb import imdb as real_imdb
 from course_utils.settings import data_dir
 
@@ -54,31 +58,48 @@ def imdb() -> float:
 
 
 def glove_plainly() -> float:
-    def load() -> dict[str, np.ndarray]:
-        with gzip.open(data_dir() / sources.GLOVE.filename, "rt", encoding="utf-8") as lines:
-            next(lines)
-            return {row[0]: np.array(row[1:], np.float32) for row in map(str.split, lines)}
+    return seconds(lambda: vectors_plainly(data_dir() / sources.GLOVE.filename))
 
-    return seconds(load)
+
+def vectors_plainly(path: Path) -> dict[str, np.ndarray]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+        next(lines)
+        return {row[0]: np.array(row[1:], np.float32) for row in map(str.split, lines)}
 
 
 def glove() -> float:
     return seconds(lambda: cu.read_vectors(data_dir() / sources.GLOVE.filename).index)
 
 
-def read_text(megabytes: int) -> float:
+def tokenise(plainly: bool, kind: str) -> float:
+    import spacy
+
+    texts = (
+        book30().train["text"].tolist() if kind == "titles" else shakespeare().text.split("\n\n")
+    )
+    split = spacy.blank("en").tokenizer
+    cu.tokenize(["Loaded."])
+    if plainly:
+        return seconds(lambda: [[token.text for token in text] for text in split.pipe(texts)])
+    return seconds(lambda: cu.tokenize(texts))
+
+
+def read_text(plainly: bool, megabytes: int) -> float:
     line = "Быть или не быть, that is the question, 生存还是毁灭\r\n".encode()
-    return _read(cu.read_text, "text.txt", repeat(line, megabytes * 10**6 // len(line)))
+    reader = (lambda path: normalize("NFC", path.read_text("utf-8"))) if plainly else cu.read_text
+    return _read(reader, "text.txt", repeat(line, megabytes * 10**6 // len(line)))
 
 
-def read_table(rows: int) -> float:
+def read_table(plainly: bool, rows: int) -> float:
     lines = (f'"Row {n}, with a few more words in it",class {n % 50}\n' for n in range(rows))
-    return _read(cu.read_labelled, "table.csv", map(str.encode, chain(["text,label\n"], lines)))
+    reader = pd.read_csv if plainly else cu.read_labelled
+    return _read(reader, "table.csv", map(str.encode, chain(["text,label\n"], lines)))
 
 
-def read_vectors(words: int) -> float:
+def read_vectors(plainly: bool, words: int) -> float:
     lines = (f"word{n}{f' {n % 997 / 997:.4f}' * 50}\n".encode() for n in range(words))
-    return _read(cu.read_vectors, "words.txt", lines)
+    reader = vectors_plainly if plainly else cu.read_vectors
+    return _read(reader, "words.txt", chain([b"%d 50\n" % words], lines))
 
 
 def _read(reader: Callable[[Path], object], name: str, lines: Iterable[bytes]) -> float:

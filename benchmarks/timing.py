@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from course_utils.training.history import History, describe
 from course_utils.training.loop import fit
 
 
@@ -20,7 +21,7 @@ class Training(NamedTuple):
 
 
 class NotReached(Exception):
-    """A training ended short of its target. Its argument is the seconds that it took."""
+    """A training ended short of its target. Its arguments are its seconds and last check."""
 
 
 class _Reached(Exception):
@@ -37,7 +38,8 @@ def timed(side: Callable[[], float]) -> dict[str, Any]:
     try:
         return {"seconds": round(side(), 4), "reached": True}
     except NotReached as ended:
-        return {"seconds": round(ended.args[0], 4), "reached": False}
+        spent, check = ended.args
+        return {"seconds": round(spent, 4), "reached": False, "ended_at": describe(check)}
 
 
 def seconds_to(training: Training, checks: int, *, loss: float = 0, accuracy: float = 2) -> float:
@@ -57,11 +59,12 @@ def seconds_to(training: Training, checks: int, *, loss: float = 0, accuracy: fl
 
     with contextlib.suppress(_Reached):
         every = -(-training.steps // checks)
-        train(training._replace(step=timed_step), check_every=every, on_check=stop_when_reached)
-        raise NotReached(spent)
+        watched = training._replace(step=timed_step)
+        history = train(watched, check_every=every, on_check=stop_when_reached)
+        raise NotReached(spent, history.checks[-1])
     return spent
 
 
-def train(training: Training, **options: Any) -> None:
+def train(training: Training, **options: Any) -> History:
     with contextlib.redirect_stdout(io.StringIO()):
-        fit(*training[:4], steps=training.steps, **options)
+        return fit(*training[:4], steps=training.steps, **options)

@@ -72,8 +72,8 @@ def _lessons_table(lessons: Records) -> str:
 
 def _benchmarks_table(benchmarks: Records) -> str:
     def cost(side: dict[str, float]) -> str:
-        short = "" if side["reached"] else "not reached in "
-        return f"{short}{side['seconds']:.3g} s, {side['peak_gigabytes']:.1f} GB"
+        spent = f"{side['seconds']:.3g} s, {side['peak_gigabytes']:.1f} GB"
+        return spent if side["reached"] else f"{spent}; ended at {side.get('ended_at')}"
 
     def cells(name: str, row: dict[str, Any]) -> list[str]:
         if "baseline" not in row:
