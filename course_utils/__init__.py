@@ -43,7 +43,14 @@ EXPORTS = {
     "scores": ["score_language_model", "class_probabilities", "score_classifier"],
     "baselines": ["ngram_losses", "LinearBaseline"],
     "style": ["COLOURS", "literal", "visible"],
-    "plots": ["plot_history", "plot_bars", "plot_grid", "plot_confusion", "plot_coloured_text"],
+    "plots": [
+        "plot_history",
+        "plot_comparison",
+        "plot_bars",
+        "plot_grid",
+        "plot_confusion",
+        "plot_coloured_text",
+    ],
     "widgets": ["explore"],
     "exercises": ["check"],
 }

@@ -69,7 +69,8 @@ class LinearBaseline:
         texts, targets = TokenLists.of(token_lists), np.asarray(targets)
         self._vocabulary = Vocabulary.from_tokens(texts)
         rows, keys = self._occurrences(texts)
-        columns, self._keys = pd.factorize(keys, sort=True)
+        columns, distinct = pd.factorize(keys, sort=True)
+        self._keys = pd.Index(distinct)
         counts = self._matrix(rows, columns, len(texts))
         self._classes = np.unique(targets)
         svm = LinearSVC(C=self.c, dual=True, tol=1e-2, random_state=0)
@@ -95,7 +96,7 @@ class LinearBaseline:
         """Return a row for each text with a score for each class; the highest one wins."""
         texts = TokenLists.of(token_lists)
         rows, keys = self._occurrences(texts)
-        columns = pd.Index(self._keys).get_indexer(keys)
+        columns = self._keys.get_indexer(keys)
         seen = columns >= 0
         counts = self._matrix(rows[seen], columns[seen], len(texts))
         features = self._tfidf.transform(counts) if self.weighting == "tfidf" else counts.sign()

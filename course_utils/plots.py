@@ -51,6 +51,24 @@ def plot_history(*histories: History, baseline: tuple[str, float] | None = None)
     return figure
 
 
+def plot_comparison(*histories: History, baseline: tuple[str, float]) -> Any:
+    """Plot the training loss and the validation accuracy of several classifiers, check by check.
+
+    Args:
+        *histories: Results of `fit`.
+        baseline: A name and an accuracy for a dotted line.
+    """
+    figure, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.2))
+    for history in histories:
+        left.plot(history["step"], history["train_loss"], "o-", label=literal(history.name))
+        right.plot(history["step"], 100 * np.array(history["val_accuracy"]), "o-")
+    right.axhline(100 * baseline[1], color="black", ls=":", label=literal(baseline[0]))
+    left.set(xlabel="training step", ylabel="training loss (nats)")
+    right.set(xlabel="training step", ylabel="validation accuracy (%)")
+    figure.legend(loc="outside upper center", ncols=4)
+    return figure
+
+
 def plot_bars(
     values: Mapping[Any, float],
     xlabel: str,

@@ -40,6 +40,11 @@ class TestLesson(LessonChecks):
         alone, _, padded = answers(fresh("last column"))
         assert not np.allclose(alone, padded, atol=1e-2)
 
+        # A model saved with no "max_pool" setting has only the sum before its dense layer.
+        summing = type(restored)(**{key: saved.settings[key] for key in [*"VEHCS", "dropout"]})
+        E, H, C = map(saved.settings.get, "EHC")
+        assert summing.dense.kernel.shape == (H + E + 2 * C, C) != restored.dense.kernel.shape
+
         together = genre_probabilities(titles)
         one_by_one = np.concatenate([genre_probabilities([title]) for title in titles])
         assert np.allclose(together, one_by_one, atol=1e-5)
