@@ -1,17 +1,17 @@
 """Film reviews from IMDB, labelled negative or positive."""
 
-import gzip
 import re
 import tarfile
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from isal import igzip
 
 from course_utils.data import sources
 from course_utils.data.cache import Arrays, cached, pack, unpack
 from course_utils.data.download import read_source
+from course_utils.data.gzip_errors import GZIP_ERRORS
 from course_utils.data.labelled import LabelledData, labelled_data
 from course_utils.data.splits import SEED, stratified_sample
 from course_utils.data.stand_ins import package_data, real_or_stand_in
@@ -57,13 +57,13 @@ def _parse(file: Path) -> Arrays:
     """Stream the archive; return each half's reviews in order of class, then of id."""
     found: dict[str, dict[int, str]] = {folder: {} for folder in _FOLDERS}
     try:
-        with gzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+        with igzip.open(file) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
             for member in archive:
                 match = _REVIEW.search(member.name)
                 if match and member.isfile() and (review := archive.extractfile(member)):
                     found[match[1]][int(match[2])] = review.read().decode()
             stream.read()  # gzip compares its own checksum only at the very end
-    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, UnicodeDecodeError):
+    except (*GZIP_ERRORS, tarfile.TarError, UnicodeDecodeError):
         raise InputError("The archive is cut short or damaged.") from None
 
     halves: dict[str, list[str]] = {"train": [], "test": []}

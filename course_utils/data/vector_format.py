@@ -1,8 +1,6 @@
 """Parsing the text format that GloVe, word2vec and fastText share."""
 
-import gzip
 import re
-import zlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +10,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow
 import pyarrow.csv
+from isal import igzip
 
+from course_utils.data.gzip_errors import GZIP_ERRORS
 from course_utils.data.plain_text import leading_bytes, refuse_nul, refuse_other_formats
 from course_utils.errors import InputError
 
@@ -74,13 +74,13 @@ def _blocks(file: Path, encoding: str) -> Iterator[str]:
     if not zipped:
         refuse_other_formats(file)
     try:
-        with (gzip.open if zipped else open)(file, "rt", encoding=encoding) as stream:
+        with (igzip.open if zipped else open)(file, "rt", encoding=encoding) as stream:
             text = stream.read(_BLOCK_CHARACTERS).removeprefix("\ufeff")
             while text := text + stream.readline():
                 refuse_nul(text, file, encoding)
                 yield text
                 text = stream.read(_BLOCK_CHARACTERS)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except GZIP_ERRORS:
         raise InputError(f"{file} is cut short or damaged. Fetch it again.") from None
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -54,21 +54,31 @@ def split_english(texts: list[str], prepare: Callable[[str], str] = str) -> Toke
     return TokenLists(json.loads(arrays["distinct"].tobytes()), arrays["codes"], arrays["lengths"])
 
 
+def _split_apart(chunks: list[str]) -> Iterator[list[str]]:
+    """Yield each chunk's tokens. Many share a call, with line breaks to keep them apart."""
+    tokenizer, _ = _english()
+    for start in range(0, len(chunks), 500):
+        words = [token.text for token in tokenizer("\n".join(chunks[start : start + 500]))]
+        yield from (line.split() for line in " ".join(words).split("\n"))
+
+
 def _split_by_chunks(texts: list[str]) -> TokenLists:
     tokenizer, glued = _english()
 
     def split(text: str) -> list[str]:
         return [word for token in tokenizer(text) if not (word := token.text).isspace()]
 
-    def split_chunk(chunk: str) -> list[str]:
+    def split_plain(chunk: str) -> list[str] | None:
         # A plain word is its own token, unless it is an exception such as "cannot" or "mr.".
         plain = _PLAIN_WORD.fullmatch(chunk)
         if not plain or chunk in rules or plain[1] in rules:
-            return split(chunk)
+            return None
         return [plain[1], plain[2]] if plain[2] else [chunk]
 
     chunks, rules = TokenLists.of(text.split() for text in texts), tokenizer.rules
-    pieces = list(map(split_chunk, chunks.distinct))
+    easy = list(map(split_plain, chunks.distinct))
+    hard = _split_apart([c for c, piece in zip(chunks.distinct, easy, strict=True) if not piece])
+    pieces = [piece or next(hard) for piece in easy]
     tokens = TokenLists.of(pieces).take(chunks.codes)
     text_of_chunk = np.repeat(np.arange(len(texts)), chunks.lengths)
     lengths = np.bincount(text_of_chunk, tokens.lengths, len(texts)).astype(np.int64)

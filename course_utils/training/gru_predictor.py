@@ -23,7 +23,7 @@ def gru_predictor(embedding: Any, gru: Any, projection: Any) -> Predict:
     if getattr(gru, "mode", None) != "GRU" or gru.bidirectional or not gru.bias:
         raise InputError(f"Expected an nn.GRU of one direction, with biases, not {gru}.")
     (w_x, w_h, b_x, b_h), *upper = (by_gate(_copies(*weights)) for weights in gru.all_weights)
-    table, w_out, b_out = _copies(embedding.weight, projection.weight, projection.bias)
+    table, w_out, b_out = _copies(embedding.weight, projection.weight.T, projection.bias)
     from_character = table @ w_x + b_x  # (3, V, H): the same at every time step
 
     def predict(ids: np.ndarray, state: Any) -> tuple[np.ndarray, Any]:
@@ -36,7 +36,7 @@ def gru_predictor(embedding: Any, gru: Any, projection: Any) -> Predict:
             for level, (w_below, w_own, b_below, b_own) in enumerate(upper, 1):
                 h = before[level]
                 state.append(step(state[-1] @ w_below + b_below, h @ w_own + b_own, h))
-            np.add(state[-1] @ w_out.T, b_out, out=logits[:, time])
+            np.add(state[-1] @ w_out, b_out, out=logits[:, time])
         return logits, state
 
     return predict

@@ -57,6 +57,8 @@ def test_a_bad_row_is_named_by_its_line(write, monkeypatch, bad, number):
         ("word,x,y\na,1,2\n", "no word vectors"),
         ("10 2\n" + CLEAN, "promises 10 words, but 9"),
         (SAVED["gzipped"][:-5], "cut short"),
+        (SAVED["gzipped"][:10] + b"\xff" * 40, "damaged"),
+        (SAVED["gzipped"][:-8] + bytes(4) + SAVED["gzipped"][-4:], "damaged"),
         (b"1 2\na " + np.float32([0.1, 0.2]).tobytes(), "not utf-8"),
         (b"PK\x03\x04", "zipped"),
         ("9000000 300\n", "limit"),
