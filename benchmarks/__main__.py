@@ -38,17 +38,15 @@ ROWS: dict[str, list[Side]] = {
     },
     "IMDB to accuracy 87%": [classifiers.packed_to_87, classifiers.lesson_to_87],
     **{
-        f"Sampling, {framework}, {length:,} characters": pair(
-            sampling.eagerly, sampling.with_sampler, framework, length
+        f"Sampling, {way}, {length:,} characters": pair(
+            sampling.eagerly, sampling.with_sampler, way, length
         )
-        for framework in sampling.LESSONS
+        for way in sampling.WAYS
         for length in (200, 2_000)
     },
     **{
-        f"Sampling, {framework}, 100 texts at once": pair(
-            sampling.one_by_one, sampling.at_once, framework
-        )
-        for framework in sampling.LESSONS
+        f"Sampling, {way}, 100 texts at once": pair(sampling.one_by_one, sampling.at_once, way)
+        for way in sampling.WAYS
     },
     "IMDB archive to ids, first time": [loading.imdb_plainly, loading.imdb],
     "IMDB archive to ids, again": [loading.imdb_plainly, partial(loading.again, loading.imdb)],

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -77,7 +78,7 @@ def tokenise(plainly: bool, kind: str) -> float:
     texts = (
         book30().train["text"].tolist() if kind == "titles" else shakespeare().text.split("\n\n")
     )
-    split = spacy.blank("en").tokenizer
+    split: Any = spacy.blank("en").tokenizer
     cu.tokenize(["Loaded."])
     if plainly:
         return seconds(lambda: [[token.text for token in text] for text in split.pipe(texts)])

@@ -4,9 +4,10 @@ from typing import Any
 
 import course_utils as cu
 from benchmarks.lesson_code import lesson_models
-from benchmarks.timing import seconds
+from benchmarks.timing import typical_seconds
 
 LESSONS = {"Keras": "01_char_rnn_tensorflow", "PyTorch": "02_char_gru_pytorch"}
+WAYS = {"Keras": "Keras", "PyTorch": "PyTorch", "gru_predictor": "PyTorch"}  # and whose model
 VOCABULARY = cu.Vocabulary(map(chr, range(32, 97)))
 
 
@@ -18,17 +19,18 @@ def _model(framework: str) -> Any:
     return lesson["CharGRU"](*sizes).eval()
 
 
-def _warm_predictor(framework: str, count: int = 1) -> Any:
-    model = _model(framework)
-    if framework == "Keras":
-        predict = cu.predictor(model)
-    else:
+def _warm_predictor(way: str, count: int = 1) -> Any:
+    model = _model(WAYS[way])
+    if way == "gru_predictor":
         predict = cu.gru_predictor(model.embedding, model.gru, model.projection)
+    else:
+        predict = cu.predictor(model)
     cu.sample_many(predict, VOCABULARY, "A", 3, count=count)
     return predict
 
 
-def eagerly(framework: str, length: int) -> float:
+def eagerly(way: str, length: int) -> float:
+    framework = WAYS[way]
     model = _model(framework)
 
     def with_keras(length: int) -> None:
@@ -50,19 +52,19 @@ def eagerly(framework: str, length: int) -> float:
 
     write = with_keras if framework == "Keras" else with_pytorch
     write(3)
-    return seconds(lambda: write(length))
+    return typical_seconds(lambda: write(length))
 
 
-def with_sampler(framework: str, length: int) -> float:
-    predict = _warm_predictor(framework)
-    return seconds(lambda: cu.sample(predict, VOCABULARY, "A", length))
+def with_sampler(way: str, length: int) -> float:
+    predict = _warm_predictor(way)
+    return typical_seconds(lambda: cu.sample(predict, VOCABULARY, "A", length))
 
 
-def one_by_one(framework: str) -> float:
-    predict = _warm_predictor(framework)
-    return seconds(lambda: [cu.sample(predict, VOCABULARY, "A", 100) for _ in range(100)])
+def one_by_one(way: str) -> float:
+    predict = _warm_predictor(way)
+    return typical_seconds(lambda: [cu.sample(predict, VOCABULARY, "A", 100) for _ in range(100)])
 
 
-def at_once(framework: str) -> float:
-    predict = _warm_predictor(framework, 100)
-    return seconds(lambda: cu.sample_many(predict, VOCABULARY, "A", 100, count=100))
+def at_once(way: str) -> float:
+    predict = _warm_predictor(way, 100)
+    return typical_seconds(lambda: cu.sample_many(predict, VOCABULARY, "A", 100, count=100))

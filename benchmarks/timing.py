@@ -4,6 +4,7 @@ import contextlib
 import io
 import time
 from collections.abc import Callable
+from statistics import median
 from typing import Any, NamedTuple
 
 from course_utils.training.history import History, describe
@@ -32,6 +33,14 @@ def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def typical_seconds(work: Callable[[], object]) -> float:
+    """Return the median of up to nine runs, for work so brief that one run is mostly noise."""
+    times = [seconds(work)]
+    while len(times) < 9 and sum(times) < 3:
+        times.append(seconds(work))
+    return median(times)
 
 
 def timed(side: Callable[[], float]) -> dict[str, Any]:
