@@ -14,6 +14,8 @@ from maintenance.notebooks import ROOT, read_lesson
 
 Records = dict[str, dict[str, Any]]
 
+HEADLINE_ROWS = " to loss | to accuracy |epoch.*22,500"
+
 
 def record(file: str, name: str, figures: dict[str, Any]) -> None:
     """Keep one lesson's or benchmark's figures in docs/`file`, and rewrite the tables."""
@@ -33,7 +35,7 @@ def write_tables() -> None:
         "lessons": _lessons_table(lessons),
         "benchmarks": _benchmarks_table(benchmarks),
         "headline_benchmarks": _benchmarks_table(
-            {name: row for name, row in benchmarks.items() if " to loss " in name or "%" in name}
+            {name: row for name, row in benchmarks.items() if re.search(HEADLINE_ROWS, name)}
         ),
         "scores": _table(
             ["Work", "Baseline", "Course"],
@@ -73,7 +75,7 @@ def _lessons_table(lessons: Records) -> str:
 def _benchmarks_table(benchmarks: Records) -> str:
     def cost(side: dict[str, float]) -> str:
         spent = f"{side['seconds']:.3g} s, {side['peak_gigabytes']:.1f} GB"
-        return spent if side["reached"] else f"{spent}; ended at {side.get('ended_at')}"
+        return spent if side["reached"] else f"{spent}; ended at {side['ended_at']}"
 
     def cells(name: str, row: dict[str, Any]) -> list[str]:
         if "baseline" not in row:
