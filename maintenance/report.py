@@ -81,7 +81,8 @@ def _benchmarks_table(benchmarks: Records) -> str:
         if "baseline" not in row:
             return [name, "", cost(row["course"]), ""]
         gain = row["baseline"]["seconds"] / row["course"]["seconds"]
-        faster = f"{gain:.1f}x" if row["baseline"]["reached"] else f"over {gain:.1f}x"
+        faster = "" if row["baseline"]["reached"] else "over "
+        faster += f"{gain:.1f}x" if gain >= 0.5 else f"{1 / gain:.0f}x slower"
         return [name, cost(row["baseline"]), cost(row["course"]), faster * row["course"]["reached"]]
 
     rows = (cells(name, row) for name, row in benchmarks.items())
