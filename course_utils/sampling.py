@@ -39,8 +39,7 @@ def _weights(
         raise InputError("The model's logits are not finite numbers; its training has diverged.")
     if temperature < 1e-30:
         temperature, top_k = 1.0, 1
-    lowered = logits - highest
-    weights = np.exp(lowered if temperature == 1 else lowered / temperature)
+    weights = np.exp((logits - highest) / temperature)
     if top_k is not None or top_p is not None:
         order = np.argsort(-logits, axis=-1, kind="stable")
         ranked = np.take_along_axis(weights, order, axis=-1)

@@ -41,29 +41,24 @@ class FastGRU(nn.GRU):
         hx = self._start(x, hx, None)
         x = x.transpose(0, 1) if self.batch_first else x
         steps, rows, _ = x.shape
-        outputs = self._run([rows] * steps, x, hx)
+        outputs = _Sequence.apply([rows] * steps, x, hx, *self.all_weights[0])
         return outputs.transpose(0, 1) if self.batch_first else outputs, outputs[-1:].clone()
 
     def _packed(self, packed: PackedSequence, hx: Any) -> Any:
         x, sizes, order, unsort = packed
         hx = self.permute_hidden(self._start(x, hx, sizes), order)
-        outputs = self._run(sizes.tolist(), x, hx)
+        outputs = _Sequence.apply(sizes.tolist(), x, hx, *self.all_weights[0])
         rows = torch.arange(hx.shape[1])
         last_steps = (sizes[:, None] > rows).sum(dim=0) - 1
         last = outputs[(sizes.cumsum(0) - sizes)[last_steps] + rows]
-        return PackedSequence(outputs, sizes, order, unsort), self.permute_hidden(
-            last[None], unsort
-        )
+        state = self.permute_hidden(last[None], unsort)
+        return PackedSequence(outputs, sizes, order, unsort), state
 
     def _start(self, x: torch.Tensor, hx: Any, sizes: Any) -> torch.Tensor:
         if hx is None:
             hx = x.new_zeros(self.get_expected_hidden_size(x, sizes))
         self.check_forward_args(x, hx, sizes)
         return hx
-
-    def _run(self, sizes: list[int], x: torch.Tensor, hx: torch.Tensor) -> torch.Tensor:
-        tensors = x, hx, self.weight_ih_l0, self.weight_hh_l0, self.bias_ih_l0, self.bias_hh_l0
-        return _Sequence.apply(sizes, *tensors)
 
 
 _thread_pools = cache(ThreadpoolController)

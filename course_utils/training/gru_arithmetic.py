@@ -48,7 +48,7 @@ def forward(
 def backward(
     sizes: list[int], x: np.ndarray, weights: Sequence[np.ndarray], trace: Trace, d_out: np.ndarray
 ) -> list[np.ndarray]:
-    """Return the gradients of `x`, of the start and of each weight, given those of the outputs."""
+    """Return the gradients of `x`, of the start and of each weight (with a gate axis first)."""
     gates, before, n_from_h = trace
     w_x, w_h = (part.reshape(3, d_out.shape[1], -1) for part in weights[:2])
     # r and z get the same gradient from both sides. n has one for the state and one for the input.
@@ -70,5 +70,4 @@ def backward(
     d_w_h, d_b_h = d_gates.swapaxes(1, 2) @ before, ones @ d_gates
     d_gates[2] = d_n
     d_w_x, d_b_x = d_gates.swapaxes(1, 2) @ x, ones @ d_gates
-    d_weights = zip((d_w_x, d_w_h, d_b_x, d_b_h), weights, strict=True)
-    return [(d_gates @ w_x).sum(axis=0), d_state, *(d.reshape(w.shape) for d, w in d_weights)]
+    return [(d_gates @ w_x).sum(axis=0), d_state, d_w_x, d_w_h, d_b_x, d_b_h]
