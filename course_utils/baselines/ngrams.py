@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 
 from course_utils.display.notices import notice
 from course_utils.errors import InputError
@@ -97,6 +96,8 @@ def ngram_probabilities(
         return float(-np.log(predict(discounts)[max_n]).mean())
 
     if discount is None:
+        from scipy.optimize import minimize
+
         return predict(minimize(loss, [0.9, 1.35, 1.6], bounds=DISCOUNT_BOUNDS, tol=1e-4).x)
     return predict(np.full(3, discount))
 
