@@ -1,1 +1,1 @@
-"""`make bench`: each piece of work beside the plain way of doing it."""
+"""`make bench`: the course's work beside a peer's, or beside its own with one thing taken out."""

@@ -1,53 +1,85 @@
-"""`make bench`: measure the rows whose names hold any of the given words, or all of them."""
+"""`make bench`: measure the work whose name holds any of the given words, or all of it."""
 
+import argparse
 import os
-import sys
 from collections.abc import Callable
-from functools import cache, partial
-from statistics import median
 
-from benchmarks import training
+from benchmarks import characters, grading, run_all, tagging
+from benchmarks.labelling import REVIEWS, TITLES, label
+from benchmarks.lessons import Figures, packed_gru
 from maintenance.report import record
+from maintenance.speed_tables import RUN_ALL, SECOND_RUN_ALL
 
-Side = Callable[[], dict[str, float]]
+Side = Callable[[int], Figures]  # given the number of the run, which some take as their seed
 
-RUNS = 3
-lesson_4 = partial(training.train, "04_imdb_packed_lstm_gru")
-lesson_5 = partial(
-    training.train, "05_imdb_bidirectional_pretrained", *training.A_TENTH_OF_LESSON_5
-)
-# Each row has what the course is measured beside, and then the course.
-ROWS: dict[str, tuple[Side, Side]] = {
-    f"Lesson 04's training, beside the same without {name}": (partial(lesson_4, edit), lesson_4)
-    for name, edit in {
-        "`speed_up`": training.NO_SPEED_UP,
-        "length buckets": training.NO_BUCKETS,
-        "fused AdamW": training.NO_FUSED_ADAM,
-    }.items()
-} | {
-    "A tenth of lesson 05's training, beside the same without keeping freed memory": (
-        partial(lesson_5, training.NO_KEPT_MEMORY),
-        lesson_5,
-    )
+NO_KEPT_MEMORY = "run = ", "cu.training.allocator._GLIBC = None\nrun = "
+NO_BUCKETS = "BATCH_SIZE, rng)", "BATCH_SIZE, rng, bucket=False)"
+
+
+def _labelling(stem: str) -> dict[str, Side]:
+    return {
+        "`use.py`": lambda _: label(stem, 100_000),
+        "a plain loop": lambda _: label(stem, 100_000, plain=True),
+    }
+
+
+# The course's own side comes first.
+WORK: dict[str, dict[str, Side]] = {
+    "Tagging as well as spaCy": {
+        "lesson 08, with GloVe": tagging.by_lesson,
+        "spaCy's trainer": tagging.by_spacy,
+        "lesson 08, without GloVe": lambda seed: tagging.by_lesson(seed, glove=False),
+    },
+    "Grading 30 notebooks": {
+        "`course grade`": lambda _: grading.by_course("02", 30),
+        "`nbgrader autograde`": lambda _: grading.by_nbgrader("02", 30),
+    },
+    "Labelling 100,000 reviews": _labelling(REVIEWS),
+    "Labelling 100,000 titles": _labelling(TITLES)
+    | {
+        "`use.py`, with one title of 200,000 words": lambda _: label(TITLES, 100_000, huge=True),
+        "`use.py`, on 1,000 rows": lambda _: label(TITLES, 1_000),
+        "`use.py`, on 1,000,000 rows": lambda _: label(TITLES, 1_000_000),
+    },
+    "Lesson 04's training": {
+        "as it stands": lambda _: packed_gru(),
+        "without `speed_up`": lambda _: packed_gru(("cu.speed_up(", "(")),
+        "without length buckets": lambda _: packed_gru(NO_BUCKETS),
+        "without keeping freed memory": lambda _: packed_gru(NO_KEPT_MEMORY),
+    },
+    "Shakespeare in 10 minutes": {"lesson 06's larger model": characters.longer_run},
+    "Arithmetic": {
+        "one large matrix product": lambda _: characters.matrix_product(),
+        "lesson 01's training": lambda _: characters.arithmetic("01_char_rnn_tensorflow"),
+        "lesson 02's training": lambda _: characters.arithmetic("02_char_gru_pytorch"),
+        "lesson 06's training": lambda _: characters.arithmetic("06_inside_the_cell"),
+    },
+    RUN_ALL: {
+        "as they stand": lambda _: run_all.run_all(),
+        "release 0.1.0": lambda _: run_all.released(),
+    },
+    SECOND_RUN_ALL: {"lessons 01 to 07": lambda _: run_all.run_all(passes=2)},
 }
 
 
-@cache
-def measure(side: Side) -> dict[str, float]:
-    runs = [side() for _ in range(RUNS)]
-    return {name: median(run[name] for run in runs) for name in runs[0]}
-
-
-def main(words: list[str]) -> None:
-    os.environ["COURSE_MODE"] = "full"
-    chosen = [name for name in ROWS if any(word.lower() in name.lower() for word in words or [""])]
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--runs", type=int, choices=range(1, 10), default=3)
+    options = parser.parse_args()
+    chosen = [work for work in WORK if any(word.lower() in work.lower() for word in options.words)]
     if not chosen:
-        sys.exit(f"No row's name holds any of {words}. The rows are: {'; '.join(ROWS)}.")
-    for name in chosen:
-        beside, course = map(measure, ROWS[name])
-        record("benchmarks.json", name, {"beside": beside, "course": course, "runs": RUNS})
-        print(name, beside, course, flush=True)
+        parser.error(f"no name holds any of those words. The names are: {'; '.join(WORK)}.")
+    os.environ["COURSE_MODE"] = "full"
+    for work in chosen:
+        runs: dict[str, list[Figures]] = {name: [] for name in WORK[work]}
+        for number in range(options.runs):  # sides take turns, as a machine's speed drifts
+            for name, side in WORK[work].items():
+                runs[name].append({key: round(value, 4) for key, value in side(number).items()})
+                print(f"{work}, {name}: {runs[name][-1]}", flush=True)
+            sides = [{"name": name, "runs": each} for name, each in runs.items()]
+            record("benchmarks.json", work, {"sides": sides})
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -1,6 +1,7 @@
 """The command behind each saved model's use.py."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -19,7 +20,7 @@ from course_utils.readers.tables import WRITERS, read_table, write_table
 from course_utils.training.checkpoints import describe_training
 from course_utils.training.saved_model import SavedModel
 
-# Only this much of a table is held as tokens at any time.
+# Only two such parts of a table are held as tokens at any time.
 ROWS_AT_ONCE, CHARACTERS_AT_ONCE = 20_000, 2_000_000
 TABLE_ENDINGS = {*WRITERS, ".xlsm", ".json", ".ndjson"}
 
@@ -33,12 +34,13 @@ def label_table(
     table, position = read_table(source, column, encoding)
     texts = table.iloc[:, position]
     predictions, probabilities = np.empty(len(table), object), np.empty(len(table))
+    chunks = list(_chunks(texts))
+    answers = saved.label_in_parts(texts.iloc[rows] for rows in chunks)
     with tqdm(total=len(table), unit=" texts") as bar:
-        for rows in _chunks(texts):
-            labelled = saved.label(texts.iloc[rows])
-            predictions[rows] = [sys.intern(label) for label in labelled["prediction"]]
-            probabilities[rows] = labelled["probability"].round(4)
-            bar.update(len(labelled))
+        for rows, answer in zip(chunks, answers, strict=True):
+            predictions[rows] = answer["prediction"]
+            probabilities[rows] = answer["probability"].round(4)
+            bar.update(rows.stop - rows.start)
     added = {"prediction": predictions, "probability": probabilities}
     while taken := set(added) & set(table.columns):
         print(f"The table has {' and '.join(sorted(taken))}; adding new_….", file=sys.stderr)
@@ -122,6 +124,8 @@ def main(folder: Path, arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # so that `> text.txt` loses no letter on Windows
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    gc.set_threshold(700, 10, 1000)  # imports and rows make many objects, and next to no garbage
+    sys.setswitchinterval(1e-4)  # or each of the model's operations waits 5 ms for the tokeniser
     try:
         saved = SavedModel(folder)
         print(describe_training(saved.checkpoint.training), file=sys.stderr)

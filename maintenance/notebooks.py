@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,13 @@ def execute(
         notebook, kernel_name="python3", coalesce_streams=True, store_widget_state=False
     )
     return client.execute(cwd=LESSONS, env=os.environ | dict(environment))
+
+
+def clock(first: NotebookNode, last: NotebookNode) -> float:
+    """Return the seconds from the start of one executed cell to the end of another."""
+    start = datetime.fromisoformat(first.metadata.execution["iopub.status.busy"])
+    end = datetime.fromisoformat(last.metadata.execution["iopub.status.idle"])
+    return (end - start).total_seconds()
 
 
 def _is_controls(output: NotebookNode) -> bool:

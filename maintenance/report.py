@@ -4,16 +4,15 @@ import json
 import os
 import platform
 import re
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from course_utils.files import atomic_path
+from maintenance import speed_tables
 from maintenance.claims import SEEDS
 from maintenance.notebooks import ROOT, read_lesson
-
-Records = dict[str, dict[str, Any]]
+from maintenance.speed_tables import Records, table
 
 BASELINES = {
     "01": "Kneser-Ney",
@@ -47,7 +46,9 @@ def write_tables() -> None:
     tables = {
         "headline": _headline_table(lessons),
         "lessons": _lessons_table(lessons),
-        "benchmarks": _benchmarks_table(benchmarks),
+        "benchmarks": speed_tables.every_side(benchmarks),
+        "speed": speed_tables.headline(benchmarks),
+        "run_all": speed_tables.by_lesson(benchmarks),
         "hardware": "\n".join(f"- {machine}" for machine in sorted(machines)),
     }
     for page in (ROOT / "README.md", ROOT / "docs/results.md"):
@@ -71,7 +72,7 @@ def _headline_table(lessons: Records) -> str:
         baseline = f"{_number(metrics, 'baseline')}, {BASELINES[stem.partition('_')[0]]}"
         link = f"[{title}](lessons/{stem}.ipynb)"
         rows.append([link, _score(metrics), baseline, _winner(metrics), _minutes(run)])
-    return _table(["Lesson", "Score", "Baseline", "Ahead", "Run All"], rows)
+    return table(["Lesson", "Score", "Baseline", "Ahead", "Run All"], rows)
 
 
 def _lessons_table(lessons: Records) -> str:
@@ -84,19 +85,7 @@ def _lessons_table(lessons: Records) -> str:
         costs = [_minutes(run), f"{run['first_plot_seconds']:.0f} s", _gigabytes(run)]
         rows.append([stem.partition("_")[0], *scores, *costs, run["data"]])
     header = ["Lesson", "Score", "Other seeds", "Baseline", "Run All", "First plot", "Peak memory"]
-    return _table([*header, "Data"], rows)
-
-
-def _benchmarks_table(benchmarks: Records) -> str:
-    rows = []
-    for name, row in benchmarks.items():
-        costs = [
-            f"{run['seconds']:.3g} s, {_gigabytes(run)}, loss {run['val_loss']:.3f}"
-            for run in (row["beside"], row["course"])
-        ]
-        gain = row["beside"]["seconds"] / row["course"]["seconds"]
-        rows.append([name, *costs, f"{gain:.2f}x", str(row["runs"])])
-    return _table(["Work", "Beside", "Course", "Ratio", "Runs"], rows)
+    return table([*header, "Data"], rows)
 
 
 def _metric(metrics: dict[str, float]) -> str:
@@ -124,10 +113,6 @@ def _gigabytes(run: dict[str, Any]) -> str:
 
 def _minutes(run: dict[str, Any]) -> str:
     return f"{run['seconds'] / 60:.1f} min"
-
-
-def _table(header: list[str], rows: Iterable[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def _read(file: str) -> Records:

@@ -6,7 +6,6 @@ import json
 import subprocess
 import sys
 import tempfile
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,16 @@ from course_utils.files import atomic_path
 from course_utils.settings import runs_dir
 from maintenance.claims import SEEDS, contradicted
 from maintenance.memory import PRINT_PEAK
-from maintenance.notebooks import LESSONS, ROOT, execute, lesson_stems, read_lesson, tagged, tidy
+from maintenance.notebooks import (
+    LESSONS,
+    ROOT,
+    clock,
+    execute,
+    lesson_stems,
+    read_lesson,
+    tagged,
+    tidy,
+)
 from maintenance.report import record
 
 
@@ -46,9 +54,7 @@ def pictures(cell: NotebookNode) -> list[str]:
 
 def seconds_to_first_plot(notebook: NotebookNode) -> float:
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    started = code[0].metadata.execution["iopub.status.busy"]
-    drawn = next(cell for cell in code if pictures(cell)).metadata.execution["iopub.status.idle"]
-    return (datetime.fromisoformat(drawn) - datetime.fromisoformat(started)).total_seconds()
+    return clock(code[0], next(cell for cell in code if pictures(cell)))
 
 
 def run_lesson(stem: str, seed: int | None) -> tuple[NotebookNode, dict[str, Any]]:

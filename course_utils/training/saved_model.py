@@ -2,8 +2,10 @@
 
 import runpy
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +79,12 @@ class SavedModel:
 
     def probabilities(self, texts: Iterable[str]) -> Any:
         """Return each text's probabilities for `checkpoint.labels`, as `class_probabilities`."""
+        self._require_classes()
+        return class_probabilities(self._call, self.encode(texts))
+
+    def _require_classes(self) -> None:
         if not self.checkpoint.labels:
             raise InputError("This model writes text, and has no classes. Use write(prompt).")
-        return class_probabilities(self._call, self.encode(texts))
 
     def label(self, texts: Iterable[str]) -> pd.DataFrame:
         """Return a table of each `text`, its likeliest class (`prediction`) and its `probability`.
@@ -87,15 +92,24 @@ class SavedModel:
         A model with a class for each token gives them all, and the product of their probabilities.
         """
         texts = texts if isinstance(texts, str) else list(texts)
-        rows = [np.atleast_2d(p) for p in self.probabilities(texts)]
-        labels = self.checkpoint.labels
-        return pd.DataFrame(
-            {
-                "text": texts,
-                "prediction": [" ".join(labels[k] for k in p.argmax(axis=1)) for p in rows],
-                "probability": [float(p.max(axis=1).prod()) for p in rows],
-            }
-        )
+        return pd.DataFrame({"text": texts} | self._verdicts(self.probabilities(texts)))
+
+    def label_in_parts(self, parts: Iterable[Iterable[str]]) -> Iterator[dict[str, np.ndarray]]:
+        """Yield each part's `prediction` and `probability`, while a thread encodes the next."""
+        self._require_classes()
+        with ThreadPoolExecutor(1) as thread:
+            jobs = (thread.submit(self.encode, part) for part in parts)
+            for job, _ in pairwise(chain[Any](jobs, [None])):
+                yield self._verdicts(class_probabilities(self._call, job.result()))
+
+    def _verdicts(self, p: Any) -> dict[str, Any]:
+        labels = np.array(self.checkpoint.labels, object)
+        if isinstance(p, list):  # a matrix for each text
+            names = np.array([" ".join(labels[text.argmax(axis=1)]) for text in p], object)
+            chances = np.array([text.max(axis=1).prod() for text in p])
+        else:
+            names, chances = labels[p.argmax(axis=1)], p.max(axis=1)
+        return {"prediction": names, "probability": chances.astype(float)}
 
     @cached_property
     def is_tagger(self) -> bool:

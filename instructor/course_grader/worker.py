@@ -6,6 +6,7 @@ student's code displays can reach the instructor's browser as HTML.
 """
 
 import contextlib
+import gc
 import io
 import json
 import os
@@ -58,6 +59,8 @@ def failing_line(error: BaseException) -> str:
 
 def main() -> None:
     limit_resources(memory=int(sys.argv[1]), disk=int(sys.argv[2]))
+    # Most of a run is imports, and a fifth of their time goes on looking for garbage.
+    gc.set_threshold(700, 10, 1000)
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     for descriptor in (0, 1):  # so that input() and subprocesses cannot disturb the conversation
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
