@@ -8,7 +8,7 @@ from benchmarks import characters, grading, run_all, tagging
 from benchmarks.labelling import REVIEWS, TITLES, label
 from benchmarks.lessons import Figures, packed_gru
 from maintenance.report import record
-from maintenance.speed_tables import RUN_ALL, SECOND_RUN_ALL
+from maintenance.speed_tables import RUN_ALL
 
 Side = Callable[[int], Figures]  # given the number of the run, which some take as their seed
 
@@ -58,7 +58,6 @@ WORK: dict[str, dict[str, Side]] = {
         "as they stand": lambda _: run_all.run_all(),
         "release 0.1.0": lambda _: run_all.released(),
     },
-    SECOND_RUN_ALL: {"lessons 01 to 07": lambda _: run_all.run_all(passes=2)},
 }
 
 

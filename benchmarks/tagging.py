@@ -29,15 +29,11 @@ def by_spacy(seed: int) -> Figures:
 
 
 def by_lesson(seed: int, glove: bool = True) -> Figures:
-    """Run the training cell for two epochs, as the lesson's trials do."""
-    cells = cells_to_training(STEM, [] if glove else NO_GLOVE, {"SEED": seed, "EPOCHS": 2})
-    target = by_spacy(seed)["accuracy"]
-    last = "history.checks[-1]"
-    first = f"next((c for c in history.checks if c['val_accuracy'] >= {target}), {last})"
-    asked = {
-        "accuracy": f"{first}['val_accuracy']",
-        "after": f"{last}['seconds'] - {first}['seconds']",
-    }
-    figures = run_cells(STEM, cells, asked)
+    """Time a short run of the training cell, to its first check that is as good as spaCy's best."""
+    edits, epochs = ([], 2) if glove else (NO_GLOVE, 3)
+    cells = cells_to_training(STEM, edits, {"SEED": seed, "EPOCHS": epochs})
+    first = f"[c for c in history.checks if c['val_accuracy'] >= {by_spacy(seed)['accuracy']}][0]"
+    after = f"history.checks[-1]['seconds'] - {first}['seconds']"
+    figures = run_cells(STEM, cells, {"accuracy": f"{first}['val_accuracy']", "after": after})
     figures["seconds"] -= figures.pop("after")
     return figures

@@ -6,7 +6,7 @@ from typing import Any
 
 Records = dict[str, dict[str, Any]]
 
-RUN_ALL, SECOND_RUN_ALL = "Run All, lessons 01 to 07", "A second Run All in each kernel"
+RUN_ALL = "Run All, lessons 01 to 07"
 IN_README = [
     "Tagging as well as spaCy",
     "Grading 30 notebooks",
@@ -50,16 +50,17 @@ def headline(records: Records) -> str:
 
 
 def by_lesson(records: Records) -> str:
-    if not {RUN_ALL, SECOND_RUN_ALL} <= records.keys():
+    if RUN_ALL not in records:
         return ""
-    (twice,), rows = _sides(records, SECOND_RUN_ALL), []
-    for n in sorted(key[:2] for key in twice if key.endswith(" score")):
-        sides = [
-            f"{side[f'{n} seconds']:.0f} s, {side[f'{n} gigabytes']:.1f} GB, {side[f'{n} score']:.3f}"
-            for side in _sides(records, RUN_ALL)
+    (now, then), rows = _sides(records, RUN_ALL), []
+    forms = {"seconds": "{:.0f} s", "score": "{:.3f}", "gigabytes": "{:.1f} GB"}
+    for n in sorted(key[:2] for key in now if key.endswith(" score")):
+        pairs = [
+            f"{form} ({form})".format(now[f"{n} {key}"], then[f"{n} {key}"])
+            for key, form in forms.items()
         ]
-        rows.append([n, *sides, f"{twice[f'{n} gigabytes']:.1f} GB"])
-    return table(["Lesson", "Time, memory and score", "In 0.1.0", "After a second Run All"], rows)
+        rows.append([n, *pairs, f"{now[f'{n} second peak']:.1f} GB"])
+    return table(["Lesson", "Time", "Score", "Peak memory", "After a second Run All"], rows)
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:

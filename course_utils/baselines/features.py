@@ -11,6 +11,7 @@ import pandas as pd
 
 from course_utils.text.token_lists import TokenLists
 from course_utils.text.vocabulary import Vocabulary
+from course_utils.training.allocator import release_freed_memory
 
 Matrix = Any  # SciPy's sparse rows: a row for each text, and a column for each feature
 PIECE_LENGTH = 4  # on the book titles, three to five characters score the same in twice the time
@@ -38,6 +39,7 @@ class TokenRuns:
         ids, rows = self._vocabulary.encode(texts.distinct)[texts.codes], _row_of_each_token(texts)
         columns, by_length = np.zeros_like(ids), []
         for n in range(self.longest):
+            release_freed_memory()  # the arrays below are too long to fit in the heap's holes
             # A run is the shorter run that starts at the same place, and one more token.
             starts = len(ids[n:])
             keys = columns[:starts] * len(self._vocabulary) + ids[n:]

@@ -10,6 +10,7 @@ from course_utils.baselines.features import Matrix, TokenPieces, TokenRuns, text
 from course_utils.display.notices import notice
 from course_utils.errors import InputError
 from course_utils.text.token_lists import TokenLists
+from course_utils.training.allocator import release_freed_memory
 
 Texts = Iterable[Sequence[str]]
 
@@ -80,6 +81,7 @@ class LinearBaseline:
         self._weights = self._solve(features, self.c)
         if validation is not None:
             self._tune(features, *_labelled(*validation))
+        release_freed_memory()
         return self
 
     def scores(self, token_lists: Texts) -> np.ndarray:

@@ -18,6 +18,11 @@ def keep_freed_memory() -> None:
         _GLIBC.mallopt(_MMAP_THRESHOLD, 128 << 20)
 
 
+def release_freed_memory() -> None:
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
+
+
 class Housekeeper:
     """Hands back the holes that batches of many sizes leave, which would grow to gigabytes."""
 
@@ -26,7 +31,7 @@ class Housekeeper:
 
     def release(self) -> None:
         if _GLIBC:
-            _GLIBC.malloc_trim(0)
+            release_freed_memory()
             self._limit = _resident_bytes() + ALLOWANCE
 
     def release_if_grown(self) -> None:

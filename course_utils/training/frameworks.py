@@ -24,7 +24,7 @@ def setup_torch(seed: int = 0, device: str | None = None) -> Any:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     # oneDNN keeps an LSTM routine for each shape of batch. Hundreds of them, scattered through the
-    # heap, stop freed memory from being used again, which doubles the time of a step.
+    # heap, stop freed memory from being used again, and an epoch of lesson 5 takes a fifth longer.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
     keep_freed_memory()
     from course_utils.training import torch_backend
