@@ -6,14 +6,11 @@ from collections.abc import Callable
 
 from benchmarks import characters, grading, run_all, tagging
 from benchmarks.labelling import REVIEWS, TITLES, label
-from benchmarks.lessons import Figures, packed_gru
+from benchmarks.lessons import SPEED_UPS, Figures, packed_gru
 from maintenance.report import record
 from maintenance.speed_tables import RUN_ALL
 
 Side = Callable[[int], Figures]  # given the number of the run, which some take as their seed
-
-NO_KEPT_MEMORY = "run = ", "cu.training.allocator._GLIBC = None\nrun = "
-NO_BUCKETS = "BATCH_SIZE, rng)", "BATCH_SIZE, rng, bucket=False)"
 
 
 def _labelling(stem: str) -> dict[str, Side]:
@@ -23,7 +20,11 @@ def _labelling(stem: str) -> dict[str, Side]:
     }
 
 
-# The course's own side comes first.
+def _without(speed_up: str) -> Side:
+    return lambda _: packed_gru(SPEED_UPS[speed_up])
+
+
+# The other sides of each piece of work are compared with its first.
 WORK: dict[str, dict[str, Side]] = {
     "Tagging as well as spaCy": {
         "lesson 08, with GloVe": tagging.by_lesson,
@@ -41,12 +42,8 @@ WORK: dict[str, dict[str, Side]] = {
         "`use.py`, on 1,000 rows": lambda _: label(TITLES, 1_000),
         "`use.py`, on 1,000,000 rows": lambda _: label(TITLES, 1_000_000),
     },
-    "Lesson 04's training": {
-        "as it stands": lambda _: packed_gru(),
-        "without `speed_up`": lambda _: packed_gru(("cu.speed_up(", "(")),
-        "without length buckets": lambda _: packed_gru(NO_BUCKETS),
-        "without keeping freed memory": lambda _: packed_gru(NO_KEPT_MEMORY),
-    },
+    "Lesson 04's training": {"as it stands": lambda _: packed_gru()}
+    | {f"without {name}": _without(name) for name in SPEED_UPS},
     "Shakespeare in 10 minutes": {"lesson 06's larger model": characters.longer_run},
     "Arithmetic": {
         "one large matrix product": lambda _: characters.matrix_product(),

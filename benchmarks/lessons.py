@@ -14,6 +14,13 @@ from maintenance.notebooks import clock, execute, read_lesson, tagged
 Edit = tuple[str, str]
 Figures = dict[str, float]
 
+PACKED_GRU = "04_imdb_packed_lstm_gru"
+SPEED_UPS = {  # the edit that takes each out of that lesson
+    "`speed_up`": ("cu.speed_up(", "("),
+    "length buckets": ("BATCH_SIZE, rng)", "BATCH_SIZE, rng, bucket=False)"),
+    "keeping freed memory": ("run = ", "cu.training.allocator._GLIBC = None\nrun = "),
+}
+
 
 def cells_to_training(
     stem: str, edits: Sequence[Edit] = (), settings: Mapping[str, float] | None = None
@@ -51,6 +58,5 @@ def run_cells(
 
 
 def packed_gru(*edits: Edit) -> Figures:
-    stem = "04_imdb_packed_lstm_gru"
     scores = {name: f"history.best['val_{name}']" for name in ("loss", "accuracy")}
-    return run_cells(stem, cells_to_training(stem, edits), scores)
+    return run_cells(PACKED_GRU, cells_to_training(PACKED_GRU, edits), scores)

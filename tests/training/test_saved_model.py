@@ -218,3 +218,17 @@ def test_redirected_output_is_utf8_whatever_the_code_page(bag, tmp_path, monkeyp
         monkeypatch.setattr("sys.stdout", stdout)
         assert use.main(bag, [str(tmp_path / "in.csv"), "--out", str(tmp_path / "o.csv")]) == 0
     assert "Paris 好" in (tmp_path / "said.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["bag", "tagger"])
+def test_labelling_in_parts_equals_labelling_whole_and_reads_one_part_ahead(ran, name):
+    saved, taken = cu.SavedModel(ran[1][name]), []
+    parts = [["Paris", "paris Paris"], ["paris"], ["", "Paris Paris paris"]]
+    answers = saved.label_in_parts(taken.append(part) or part for part in parts)
+    first = next(answers)
+    assert taken == parts[:2]
+    answers, whole = [first, *answers], saved.label(sum(parts, []))
+    assert [p for each in answers for p in each["prediction"]] == whole["prediction"].tolist()
+    assert np.allclose(np.hstack([each["probability"] for each in answers]), whole["probability"])
+    with pytest.raises(cu.InputError, match="not a string"):
+        list(saved.label_in_parts([["Paris"], [None]]))
