@@ -26,7 +26,7 @@ lint: .venv/installed-test .venv/installed-dev
 results: .venv/installed-test  ## Run the lessons on real data; LESSONS="02 04" picks some
 	$(BIN)/python -m maintenance.results $(LESSONS)
 
-bench: .venv/installed-test  ## Time the package against plain baselines
+bench: .venv/installed-bench  ## Time the course beside its peers; ROWS="grading" picks some
 	$(BIN)/python -m benchmarks $(ROWS)
 
 site: .venv/installed-dev  ## Build the static site in site/
