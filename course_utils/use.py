@@ -1,6 +1,7 @@
 """The command behind each saved model's use.py."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -125,6 +126,7 @@ def main(folder: Path, arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # so that `> text.txt` loses no letter on Windows
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     gc.set_threshold(700, 10, 1000)  # imports and rows make many objects, and next to no garbage
+    atexit.register(gc.freeze)  # nor need Python look for any as it exits
     sys.setswitchinterval(1e-4)  # or each of the model's operations waits 5 ms for the tokeniser
     try:
         saved = SavedModel(folder)

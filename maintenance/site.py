@@ -1,5 +1,6 @@
 """`make site`: build site/ from the stored notebooks, the docs and the docstrings."""
 
+import inspect
 import shutil
 import sys
 import tempfile
@@ -28,7 +29,7 @@ API_SECTIONS = {
 
 def api_page() -> str:
     entries: dict[str, list[str]] = {package: [] for package in API_SECTIONS}
-    for name, value in vars(course_utils).items():
+    for name, value in inspect.getmembers(course_utils):
         if callable(value):
             package = value.__module__.removeprefix("course_utils.").rpartition(".")[0]
             if isinstance(value, type):

@@ -34,7 +34,7 @@ def test_text_in_plots_stays_text(draw):
 def test_text_in_a_notice_stays_text(monkeypatch):
     shown = []
     monkeypatch.setattr(notices, "in_notebook", lambda: True)
-    monkeypatch.setattr(notices, "display", lambda bundle, raw: shown.append(bundle))
+    monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.append(bundle))
     cu.notice(AWKWARD)
     assert "&lt;script&gt;" in shown[0]["text/html"] and "<script>" not in shown[0]["text/html"]
 

@@ -42,7 +42,7 @@ def graded_with(master, sandbox, answer_of):
         Cell(cell.name, cell.kind, answers.get(cell.name, cell.source))
         for cell in model_answers(master, handout)
     ]
-    return grade_notebook(cells, master, handout, sandbox)
+    return grade_notebook(cells, Outline(master, handout), sandbox)
 
 
 def squeeze(text):
@@ -117,7 +117,7 @@ def test_no_coded_answer_or_hint_is_taken_for_a_written_answer(master, with_ids)
 def test_the_solutions_earn_full_marks(master, sandbox):
     handout = student_copy(master)
     cells = model_answers(master, handout)
-    result = grade_notebook(cells, master, handout, sandbox, run_demos=True)
+    result = grade_notebook(cells, Outline(master, handout), sandbox, run_demos=True)
     ran = zip(result.cells, result.outcomes, strict=True)
     assert {cell.name: outcome for cell, outcome in ran if outcome.error} == {}
     for exercise in coded(master):

@@ -23,8 +23,20 @@ def test_every_name_imports_without_a_framework():
     assert not {"torch", "tensorflow", "keras", "spacy", "sklearn", "transformers"} & set(loaded)
 
 
+@pytest.mark.parametrize(
+    ("program", "unneeded"),
+    [
+        ("from course_utils import check, pad, setup_torch", {"pandas", "matplotlib", "IPython"}),
+        ("import course_utils.use", {"matplotlib", "IPython"}),
+    ],
+)
+def test_an_exercise_and_use_py_load_only_what_they_need(program, unneeded):
+    command = [sys.executable, "-c", f"{program}; import sys; print(*sys.modules)"]
+    assert not unneeded & set(subprocess.check_output(command, text=True).split())
+
+
 def test_every_helper_says_which_lesson_shows_it():
-    helpers = {name: value for name, value in vars(cu).items() if inspect.isfunction(value)}
+    helpers = dict(inspect.getmembers(cu, inspect.isfunction))
     named = re.compile("lesson|appendix|exercise", re.IGNORECASE)
     assert len(helpers) > 40
     assert [name for name, value in helpers.items() if not named.search(value.__doc__)] == []

@@ -15,6 +15,7 @@ from course_utils.training.allocator import release_freed_memory
 
 Matrix = Any  # SciPy's sparse rows: a row for each text, and a column for each feature
 PIECE_LENGTH = 4  # on the book titles, three to five characters score the same in twice the time
+TOKENS_TOO_MANY_FOR_HOLES = 1_000_000  # arrays this long cannot reuse what the heap has kept
 
 
 class TokenRuns:
@@ -39,7 +40,8 @@ class TokenRuns:
         ids, rows = self._vocabulary.encode(texts.distinct)[texts.codes], _row_of_each_token(texts)
         columns, by_length = np.zeros_like(ids), []
         for n in range(self.longest):
-            release_freed_memory()  # the arrays below are too long to fit in the heap's holes
+            if len(ids) > TOKENS_TOO_MANY_FOR_HOLES:
+                release_freed_memory()
             # A run is the shorter run that starts at the same place, and one more token.
             starts = len(ids[n:])
             keys = columns[:starts] * len(self._vocabulary) + ids[n:]

@@ -1,23 +1,15 @@
 """Messages that must be seen, in a notebook or a terminal."""
 
 import html
-import io
 import sys
 from typing import Any
 
-from IPython import get_ipython
-from IPython.display import display
-
 from course_utils.errors import Stopped
-
-# Windows writes redirected output in a code page that lacks most letters, and `print` would fail.
-if isinstance(sys.stdout, io.TextIOWrapper):
-    sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def in_notebook() -> bool:
     """Return True inside a Jupyter kernel."""
-    return hasattr(get_ipython(), "kernel")
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
 def notice(message: str) -> None:
@@ -28,6 +20,8 @@ def notice(message: str) -> None:
     if not in_notebook():
         print(f"NOTICE: {message}", file=sys.stderr)
         return
+    from IPython.display import display
+
     box = (
         '<pre style="white-space: pre-wrap; padding: 0.8em; color: #222; background: #fff3cd; '
         f'border-left: 6px solid #e69f00">{html.escape(message)}</pre>'
@@ -44,4 +38,6 @@ def stop_calmly() -> None:
         shell.showtraceback((Stopped, error, None))
 
     if in_notebook():
+        from IPython import get_ipython
+
         get_ipython().set_custom_exc((KeyboardInterrupt,), show)

@@ -6,9 +6,6 @@ import textwrap
 import warnings
 from typing import Any
 
-import matplotlib.pyplot as plt
-from matplotlib import font_manager
-
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = {
     "blue": "#0072B2",
@@ -32,6 +29,9 @@ WHITE_SPACE = str.maketrans({" ": "␣", "\n": "↵", "\t": "→"})
 
 def use_style() -> None:
     """Set matplotlib's defaults for the course."""
+    import matplotlib.pyplot as plt  # not at the top, as use.py draws nothing
+    from matplotlib import font_manager
+
     plt.close(plt.figure())  # a notebook's backend sets defaults of its own when it starts
     installed = font_manager.get_font_names()
     plt.rcParams.update(
@@ -71,6 +71,8 @@ def tick_label(text: object) -> str:
 
 def as_picture(figure: Any) -> dict[str, str]:
     """Close a figure and return it as notebook output."""
+    import matplotlib.pyplot as plt
+
     png = io.BytesIO()
     figure.savefig(png, format="png")
     plt.close(figure)

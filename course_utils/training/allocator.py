@@ -30,14 +30,14 @@ class Housekeeper:
         self.release()
 
     def release(self) -> None:
-        if _GLIBC:
-            release_freed_memory()
-            self._limit = _resident_bytes() + ALLOWANCE
+        release_freed_memory()
+        self._limit = _resident_bytes() + ALLOWANCE
 
     def release_if_grown(self) -> None:
-        if _GLIBC and _resident_bytes() > self._limit:
+        if _resident_bytes() > self._limit:
             self.release()
 
 
 def _resident_bytes() -> int:
-    return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE
+    pages = int(Path("/proc/self/statm").read_bytes().split()[1]) if _GLIBC else 0
+    return pages * mmap.PAGESIZE

@@ -32,17 +32,16 @@ def model_answers(master: Master, handout: NotebookNode) -> list[Cell]:
 
 def grade_notebook(
     submitted: list[Cell],
-    master: Master,
-    handout: NotebookNode,
+    outline: Outline,
     sandbox: Sandbox,
     cancel: threading.Event | None = None,
     run_demos: bool = False,
 ) -> Result:
     """Run a submission, and score each coded exercise all or nothing."""
-    work = Work(submitted, Outline(master, handout))
-    trials = _try_answers(work, Bench(work.outline, sandbox, cancel, run_demos))
+    work = Work(submitted, outline)
+    trials = _try_answers(work, Bench(outline, sandbox, cancel, run_demos))
     result = unrun(work)
-    for exercise in master.exercises:
+    for exercise in outline.master.exercises:
         if exercise.test:
             result.exercises[exercise.name] = _score(exercise, work, trials[exercise.name])
     result.outcomes = _outcomes(work, trials)

@@ -126,7 +126,7 @@ class Batch:
         return report_on(submission, result, book.marks(submission.key), self.master)
 
     def _run(self, cells: list[Cell]) -> Result:
-        return grade_notebook(cells, self.master, self.handout, self.sandbox, self.cancel)
+        return grade_notebook(cells, self.outline, self.sandbox, self.cancel)
 
     def _digest_of(self, submission: Submission) -> str:
         return self._digest((submission.attempts, submission.problem, submission.doubt))

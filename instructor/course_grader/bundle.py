@@ -93,13 +93,15 @@ def _references(root: Path, name: str, content: bytes, candidates: set[str]) -> 
     text = content.decode(errors="replace")
     if name.endswith(".ipynb"):
         text = "\n".join(cell.source for cell in nbformat.reads(text, as_version=4).cells)
+    elif name.endswith(".pyi"):
+        text = text.replace("from .", "from course_utils.")
     for link in LINK.findall(text):
         yield posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))
     for module, *imported in MODULE.findall(text):
         for member in ["", *re.findall(r"\w+", " ".join(imported))]:
             path = PurePosixPath(*module.split("."), member)
             for part in (path, *path.parents):
-                yield from (f"{part}.py", f"{part}/__init__.py")
+                yield from (f"{part}.py", f"{part}/__init__.py", f"{part}/__init__.pyi")
     if name.startswith("course_utils/"):
         quoted = set(QUOTED.findall(text))
         for path in (

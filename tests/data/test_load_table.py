@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from course_utils.data import labelled
 from course_utils.data.labelled import load_table

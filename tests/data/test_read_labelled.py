@@ -10,8 +10,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from course_utils.errors import InputError
 from course_utils.readers import excel, plain_text, tables

@@ -9,8 +9,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from course_utils.errors import InputError
 from course_utils.readers.tables import WRITERS, read_table, write_table

@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from course_grader.autograde import grade_notebook
 from course_grader.cells import read_cells
+from course_grader.outline import Outline
 from course_grader.sandbox import Sandbox
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -30,7 +31,9 @@ def graded(request, shared_room):
                 cell.metadata = {}
                 del cell["id"]
         cells = read_cells(json.dumps(notebook), shared_room.handout)
-        return grade_notebook(cells, shared_room.master, shared_room.handout, Sandbox()).exercises
+        return grade_notebook(
+            cells, Outline(shared_room.master, shared_room.handout), Sandbox()
+        ).exercises
 
     return grade
 
@@ -192,9 +195,13 @@ def test_an_older_copy_of_a_given_function_is_no_misnamed_answer(room):
     for each, body in ((notebook, "3"), (room.handout, "THREE")):
         room.cell(each, "setup").source += f"\ndef three():\n    return {body}"
     cells = read_cells(json.dumps(notebook), room.handout)
-    assert not grade_notebook(cells, room.master, room.handout, Sandbox()).exercises["double"].doubt
+    assert (
+        not grade_notebook(cells, Outline(room.master, room.handout), Sandbox())
+        .exercises["double"]
+        .doubt
+    )
 
 
 def written_answer(room, notebook):
     cells = read_cells(json.dumps(notebook), room.handout)
-    return grade_notebook(cells, room.master, room.handout, Sandbox()).exercises["why"]
+    return grade_notebook(cells, Outline(room.master, room.handout), Sandbox()).exercises["why"]

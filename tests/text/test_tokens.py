@@ -1,7 +1,6 @@
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import course_utils as cu
 from course_utils.text import tokens
