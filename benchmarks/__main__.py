@@ -24,6 +24,13 @@ def _without(speed_up: str) -> Side:
     return lambda _: packed_gru(SPEED_UPS[speed_up])
 
 
+def _run_all(lesson: str) -> dict[str, Side]:
+    return {
+        "as it stands": lambda number: run_all.run_all(lesson, again=number == 0),
+        "release 0.1.0": lambda _: run_all.released(lesson),
+    }
+
+
 # The other sides of each piece of work are compared with its first.
 WORK: dict[str, dict[str, Side]] = {
     "Tagging as well as spaCy": {
@@ -51,11 +58,7 @@ WORK: dict[str, dict[str, Side]] = {
         "lesson 02's training": lambda _: characters.arithmetic("02_char_gru_pytorch"),
         "lesson 06's training": lambda _: characters.arithmetic("06_inside_the_cell"),
     },
-    RUN_ALL: {
-        "as they stand": lambda _: run_all.run_all(),
-        "release 0.1.0": lambda _: run_all.released(),
-    },
-}
+} | {f"{RUN_ALL}0{number}": _run_all(f"0{number}") for number in range(1, 8)}
 
 
 def main() -> None:

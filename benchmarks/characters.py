@@ -30,12 +30,11 @@ def arithmetic(stem: str) -> Figures:
     weights = f"HIDDEN_SIZE * ({GATES[stem]} * (EMBEDDING_SIZE + HIDDEN_SIZE) + len(vocabulary))"
     uses = "6 * steps * BATCH_SIZE * LENGTH + 2 * len(history.checks) * len(val_ids)"
     asked = {"loss": "history.best['val_loss']", "gflops": f"{weights} * ({uses}) / 1e9"}
-    figures = run_cells(stem, cells_to_training(stem), asked)
+    figures = run_cells(cells_to_training(stem), asked)
     return figures | {"gflops": figures["gflops"] / figures["seconds"]}
 
 
 def longer_run(seed: int) -> Figures:
-    stem = "06_inside_the_cell"
-    cells = cells_to_training(stem, settings=LARGER | {"SEED": seed})
+    cells, settings = cells_to_training("06_inside_the_cell"), LARGER | {"SEED": seed}
     windowed = "cu.score_language_model(predict, val_ids, window=256)['loss']"
-    return run_cells(stem, cells, {"loss": windowed, "carried_loss": "val_loss"})
+    return run_cells(cells, {"loss": windowed, "carried_loss": "val_loss"}, settings)

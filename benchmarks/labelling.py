@@ -21,7 +21,7 @@ _SCRATCH = tempfile.TemporaryDirectory()
 def model_folder(stem: str) -> Path:
     no_trials = [("cu.plan_steps(400)", "1")] if stem == TITLES else []
     runs = Path(_SCRATCH.name)
-    run_cells(stem, cells_to_training(stem, no_trials), {}, runs)
+    run_cells(cells_to_training(stem, no_trials), {}, runs=runs)
     (script,) = runs.glob(f"{stem}/*/use.py")
     return script.parent
 

@@ -31,9 +31,10 @@ def by_spacy(seed: int) -> Figures:
 def by_lesson(seed: int, glove: bool = True) -> Figures:
     """Time a short run of the training cell, to its first check that is as good as spaCy's best."""
     edits, epochs = ([], 2) if glove else (NO_GLOVE, 3)
-    cells = cells_to_training(STEM, edits, {"SEED": seed, "EPOCHS": epochs})
+    cells = cells_to_training(STEM, edits)
     first = f"[c for c in history.checks if c['val_accuracy'] >= {by_spacy(seed)['accuracy']}][0]"
     after = f"history.checks[-1]['seconds'] - {first}['seconds']"
-    figures = run_cells(STEM, cells, {"accuracy": f"{first}['val_accuracy']", "after": after})
+    asked = {"accuracy": f"{first}['val_accuracy']", "after": after}
+    figures = run_cells(cells, asked, {"SEED": seed, "EPOCHS": epochs})
     figures["seconds"] -= figures.pop("after")
     return figures

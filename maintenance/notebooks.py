@@ -38,7 +38,9 @@ def execute(
         notebook.metadata["papermill"] = {}
         for cell in notebook.cells:
             cell.metadata.setdefault("tags", [])
-        notebook = parameterize_notebook(notebook, settings)
+        notebook = parameterize_notebook(
+            notebook, settings, kernel_name="python3", language="python"
+        )
     client = NotebookClient(
         notebook, kernel_name="python3", coalesce_streams=True, store_widget_state=False
     )

@@ -16,7 +16,7 @@ from course_utils.errors import InputError
 from course_utils.files import atomic_path
 from course_utils.settings import runs_dir
 from maintenance.claims import SEEDS, contradicted
-from maintenance.memory import PRINT_PEAK
+from maintenance.memory import gigabytes, peak_cell
 from maintenance.notebooks import (
     LESSONS,
     ROOT,
@@ -63,7 +63,7 @@ def run_lesson(stem: str, seed: int | None) -> tuple[NotebookNode, dict[str, Any
     With its own seed it runs as a learner's first run would, with no cache.
     """
     notebook = read_lesson(stem)
-    notebook.cells.append(nbformat.v4.new_code_cell(PRINT_PEAK))
+    notebook.cells.append(peak_cell())
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"COURSE_MODE": "full", "COURSE_RUNS_DIR": f"{scratch}/runs"}
         if seed is None:
@@ -71,7 +71,7 @@ def run_lesson(stem: str, seed: int | None) -> tuple[NotebookNode, dict[str, Any
         notebook = execute(notebook, environment, None if seed is None else {"SEED": seed})
         results = json.loads(Path(scratch, "runs", stem, "results.json").read_bytes())
     require_real_data(stem, results)
-    results["peak_gigabytes"] = float(notebook.cells.pop().outputs[0].text)
+    results["peak_gigabytes"] = gigabytes(notebook.cells.pop())
     results["first_plot_seconds"] = round(seconds_to_first_plot(notebook), 1)
     with atomic_path(runs_dir() / stem / f"seed{seed or 0}.ipynb") as partial:
         nbformat.write(tidy(notebook), partial)

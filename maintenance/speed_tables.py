@@ -6,13 +6,8 @@ from typing import Any
 
 Records = dict[str, dict[str, Any]]
 
-RUN_ALL = "Run All, lessons 01 to 07"
-IN_README = [
-    "Tagging as well as spaCy",
-    "Grading 30 notebooks",
-    "Labelling 100,000 reviews",
-    RUN_ALL,
-]
+RUN_ALL = "Run All, lesson "  # and its number; these have a table of their own
+IN_README = ["Tagging as well as spaCy", "Grading 30 notebooks", "Labelling 100,000 reviews"]
 RESULTS = {
     "gflops": "{:.0f} GFLOP/s",
     "loss": "loss {:.3f}",
@@ -25,7 +20,7 @@ RESULTS = {
 
 def every_side(records: Records) -> str:
     rows = []
-    for work in records:
+    for work in (work for work in records if not work.startswith(RUN_ALL)):
         sides = _sides(records, work)
         for side in sides:
             memory = f"{side['gigabytes']:.1f} GB" if "gigabytes" in side else ""
@@ -41,26 +36,24 @@ def every_side(records: Records) -> str:
 
 
 def headline(records: Records) -> str:
+    pairs = {work: _sides(records, work)[:2] for work in IN_README}
     rows = []
-    for work in filter(records.__contains__, IN_README):
-        ours, theirs = _sides(records, work)[:2]
+    for work, (ours, theirs) in (pairs | {"Run All, lessons 01 to 07": _totals(records)}).items():
         times = [f"{_time(side)}, {side['name']}" for side in (ours, theirs)]
         rows.append([work, *times, _ratio(theirs, ours)])
     return table(["Work", "The course", "Beside", "Faster by"], rows)
 
 
 def by_lesson(records: Records) -> str:
-    if RUN_ALL not in records:
-        return ""
-    (now, then), rows = _sides(records, RUN_ALL), []
-    forms = {"seconds": "{:.0f} s", "score": "{:.3f}", "gigabytes": "{:.1f} GB"}
-    for n in sorted(key[:2] for key in now if key.endswith(" score")):
-        pairs = [
-            f"{form} ({form})".format(now[f"{n} {key}"], then[f"{n} {key}"])
-            for key, form in forms.items()
-        ]
-        rows.append([n, *pairs, f"{now[f'{n} second peak']:.1f} GB"])
-    return table(["Lesson", "Time", "Score", "Peak memory", "After a second Run All"], rows)
+    rows = []
+    for lesson, (now, then) in _lessons(records).items():
+        score = f"{now['score']:.3f} ({then['score']:.3f})"
+        memory = f"{now['gigabytes']:.1f} GB ({then['gigabytes']:.1f} GB)"
+        again, runs = f"{now['second_peak']:.1f} GB", str(now["runs"])
+        rows.append([lesson, *_times(now, then), score, memory, again, runs])
+    rows.append(["All", *_times(*_totals(records)), "", "", "", ""])
+    header = ["Lesson", "Time", "Faster by", "Score", "Peak memory", "After a second Run All"]
+    return table([*header, "Runs"], rows)
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -69,10 +62,27 @@ def table(header: list[str], rows: Iterable[list[str]]) -> str:
 
 def _sides(records: Records, work: str) -> list[dict[str, Any]]:
     return [
-        {key: median(run[key] for run in side["runs"]) for key in side["runs"][0]}
+        {key: median(run[key] for run in side["runs"] if key in run) for key in side["runs"][0]}
         | {"name": side["name"], "runs": len(side["runs"])}
         for side in records[work]["sides"]
     ]
+
+
+def _lessons(records: Records) -> dict[str, list[dict[str, Any]]]:
+    works = [work for work in records if work.startswith(RUN_ALL)]
+    return {work.removeprefix(RUN_ALL): _sides(records, work) for work in works}
+
+
+def _totals(records: Records) -> list[dict[str, Any]]:
+    """Return each side of Run All, with the sum of its lessons' medians."""
+    return [
+        {"name": lessons[0]["name"], "seconds": sum(each["seconds"] for each in lessons)}
+        for lessons in zip(*_lessons(records).values(), strict=True)
+    ]
+
+
+def _times(now: dict[str, Any], then: dict[str, Any]) -> list[str]:
+    return [f"{_time(now)} ({_time(then)})", _ratio(then, now)]
 
 
 def _time(side: dict[str, Any]) -> str:

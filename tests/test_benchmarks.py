@@ -35,3 +35,18 @@ def test_a_row_has_the_medians_and_their_ratio():
         "| Work | ours | 2.0 s |  | 0.2 GB | loss 1.500 | 3 |",
         "|  | theirs | 30 s | 15.00x | 3.0 GB | loss 1.500 | 1 |",
     ]
+
+
+def test_run_all_adds_up_each_lessons_median():
+    def lesson(ours, theirs):
+        sides = [[{"seconds": s, "gigabytes": 1, "score": 0.5} for s in t] for t in (ours, theirs)]
+        sides[0][0]["second_peak"] = 2  # only the first run measures it
+        return {"sides": [{"name": "", "runs": runs} for runs in sides]}
+
+    records = {
+        f"{speed_tables.RUN_ALL}01": lesson([90, 30, 20], [60, 60, 60]),
+        f"{speed_tables.RUN_ALL}02": lesson([20, 70, 90], [90, 10, 99]),
+    }
+    first, _, total = speed_tables.by_lesson(records).splitlines()[2:]
+    assert first == "| 01 | 30 s (60 s) | 2.00x | 0.500 (0.500) | 1.0 GB (1.0 GB) | 2.0 GB | 3 |"
+    assert total.startswith("| All | 100 s (150 s) | 1.50x |")
