@@ -5,7 +5,7 @@ class TestLesson(LessonChecks):
     stem = "03_glove_genre_lstm"
     metric = "test_accuracy"
     # The stand-in has ten equal genres, so guessing gives 0.1. A score near 1 would be a leak.
-    bounds = {"quick": (0.6, 0.99), "full": (0.56, 0.65)}
+    bounds = {"quick": (0.6, 0.99), "full": (0.575, 0.65)}
     baseline_bounds = {"quick": (0.45, 0.6), "full": (0.595, 0.63)}
     changed_setting = ("HIDDEN_SIZE", 24, "H")
 
