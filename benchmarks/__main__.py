@@ -58,7 +58,8 @@ WORK: dict[str, dict[str, Side]] = {
         "lesson 02's training": lambda _: characters.arithmetic("02_char_gru_pytorch"),
         "lesson 06's training": lambda _: characters.arithmetic("06_inside_the_cell"),
     },
-} | {f"{RUN_ALL}0{number}": _run_all(f"0{number}") for number in range(1, 8)}
+    **{f"{RUN_ALL}0{number}": _run_all(f"0{number}") for number in range(1, 8)},
+}
 
 
 def main() -> None:
