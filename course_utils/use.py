@@ -17,13 +17,12 @@ from tqdm import tqdm
 from course_utils.errors import InputError, require_choice
 from course_utils.files import atomic_path
 from course_utils.readers.plain_text import read_text
-from course_utils.readers.tables import WRITERS, read_table, write_table
+from course_utils.readers.tables import TABLE_ENDINGS, WRITERS, read_table, write_table
 from course_utils.training.checkpoints import describe_training
 from course_utils.training.saved_model import SavedModel
 
 # Only two such parts of a table are held as tokens at any time.
 ROWS_AT_ONCE, CHARACTERS_AT_ONCE = 20_000, 2_000_000
-TABLE_ENDINGS = {*WRITERS, ".xlsm", ".json", ".ndjson"}
 
 
 def label_table(

@@ -23,6 +23,8 @@ WRITERS: dict[str, Callable[..., None]] = {
     ".xlsx": excel.write,
     ".jsonl": json_lines.write,
 }
+EXCEL_ENDINGS, JSON_ENDINGS = (".xlsx", ".xlsm"), (".jsonl", ".ndjson", ".json")
+TABLE_ENDINGS = {*WRITERS, *EXCEL_ENDINGS, *JSON_ENDINGS}
 
 
 def read_labelled(
@@ -167,9 +169,9 @@ def _parse(source: Path, wanted: list[Column], encoding: str, as_typed: bool = F
         if source.is_dir():
             return folders.read(source, encoding, by_class=len(wanted) > 1)
         suffix = existing_file(source).suffix.lower()
-        if suffix in (".xlsx", ".xlsm"):
+        if suffix in EXCEL_ENDINGS:
             return excel.read(source, wanted, as_typed)
-        if suffix in (".jsonl", ".ndjson", ".json"):
+        if suffix in JSON_ENDINGS:
             return json_lines.read(source, wanted, encoding)
         return delimited.read(source, wanted, encoding, as_typed)
 
