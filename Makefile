@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
@@ -33,14 +33,15 @@ site: .venv/installed-dev  ## Build the static site in site/
 	$(BIN)/python -m maintenance.site
 
 # pip is the last thing that venv makes, so a .venv that was left half made is made again.
-$(BIN)/pip:
+# So is one from before the course moved to another Python.
+$(BIN)/pip: .python-version
 	$(PYTHON) check_machine.py
 	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed: pyproject.toml constraints.txt .python-version | $(BIN)/pip
 	$(INSTALL) .
 	touch $@
 
-.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed-%: pyproject.toml constraints.txt .python-version | $(BIN)/pip
 	$(INSTALL) ".[$*]"
 	touch .venv/installed $@

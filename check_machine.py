@@ -32,10 +32,11 @@ def obstacle() -> str:
             return f"On Windows, PyTorch needs a 64-bit Intel or AMD Python, not Arm. {INSTEAD}"
     elif processor not in ("x86_64", "aarch64") or is_before(platform.libc_ver()[1], 2, 28):
         return f"PyTorch needs a 64-bit Linux with glibc 2.28 or later. {INSTEAD}"
-    if is_before(python, 3, 11) or not is_before(python, 3, 14):
+    if is_before(python, 3, 13) or not is_before(python, 3, 15):
         return (
-            f"This is Python {python}, and the course needs 3.11 to 3.13. Name another, as in "
-            "`make lab PYTHON=python3.13`, or let conda fetch one with environment.yml."
+            f"This is Python {python}, and the course needs 3.14 (or 3.13); TensorFlow has no "
+            "build for a later one. Install Python 3.14 beside this one and try again, or let "
+            "conda fetch it with environment.yml."
         )
     if not importlib.util.find_spec("ensurepip"):
         return (

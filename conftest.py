@@ -13,6 +13,8 @@ os.environ["COURSE_RUNS_DIR"] = f"{_scratch.name}/runs"
 if os.environ["COURSE_MODE"] == "quick":
     os.environ["COURSE_DATA_DIR"] = f"{_scratch.name}/data"
     os.environ["COURSE_CACHE_DIR"] = f"{_scratch.name}/cache"
+    # The stand-in for the hub answers at once, and a socket refuses a very long timeout.
+    os.environ.pop("HF_HUB_ETAG_TIMEOUT", None)
     # Tests run side by side, and small models gain nothing from more threads.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS"):
         os.environ.setdefault(variable, "1")

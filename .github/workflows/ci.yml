@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: constraints.txt
       - name: Let bubblewrap make user namespaces
@@ -29,9 +29,8 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-24.04, python: "3.13" }
-          - { os: macos-15, python: "3.13" }
-          - { os: windows-2025, python: "3.11" }
-          - { os: windows-2025, python: "3.13" }
+          - { os: macos-15, python: "3.14" }
+          - { os: windows-2025, python: "3.14" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     defaults:

@@ -6,14 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from course_utils.display.notices import notice
 from course_utils.errors import InputError
 from course_utils.files import atomic_path, can_write_in, clear_partial_files
 from course_utils.settings import cache_dir, data_dir, is_quick
-
-T = TypeVar("T")
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 0.5
@@ -41,7 +39,7 @@ class Unreachable(InputError):
     """Data is not on disk and cannot be fetched, so a stand-in may be used."""
 
 
-def read_source(source: Source, read: Callable[[Path], T]) -> T:
+def read_source[T](source: Source, read: Callable[[Path], T]) -> T:
     """Return `read(file)` for a published file, downloading it first if need be.
 
     A file that is already there need not match the publisher's checksum: a repacked archive is
@@ -61,7 +59,7 @@ def read_source(source: Source, read: Callable[[Path], T]) -> T:
         ) from None
 
 
-def real_or_stand_in(real: Callable[[], T], stand_in: Callable[[], Any]) -> T:
+def real_or_stand_in[T](real: Callable[[], T], stand_in: Callable[[], Any]) -> T:
     """Return `real()` in full mode; `stand_in()` in quick mode or, with a notice, when offline."""
     if is_quick():
         return stand_in()

@@ -75,7 +75,8 @@ def batch_rows(
     if bucket:
         # Sorting within pools, not overall, gives each text new companions in every epoch.
         pools = np.arange(size) // (batch_size * BATCHES_IN_A_POOL)
-        order = order[np.lexsort((np.array([len(sequences[row]) for row in order]), pools))]
+        lengths = np.array([len(sequences[row]) for row in order])
+        order = order[np.lexsort((lengths, pools))]
     batches = [order[start : start + batch_size] for start in range(0, size, batch_size)]
     return batches if rng is None else [batches[n] for n in rng.permutation(len(batches))]
 

@@ -18,7 +18,7 @@ from course_utils.files import atomic_path
 FOLDER = "rnn-text-course"
 STARTS = ["README.md", "Makefile", "pyproject.toml", "constraints.txt", "environment.yml"]
 STARTS += ["LICENSE", "LICENSE.md", "LICENSE.txt", "data/README.md", "lessons/start.md"]
-STARTS += ["check_machine.py", "docs/colab.md"]
+STARTS += [".python-version", "check_machine.py", "docs/colab.md"]
 PUBLIC_FOLDERS = ["course_utils", "docs", "lessons"]
 LEFT_OUT = ["docs/teaching.md", "docs/maintaining.md"]
 EDITION = (

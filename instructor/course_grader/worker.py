@@ -18,8 +18,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 KEPT_CHARACTERS = 4000
-# What may well have worked on the student's machine, with its GPU or its newer Python.
-OTHER_MACHINE = re.compile(r"\b(cuda|nvidia|mps|gpu|f-string)\b", re.IGNORECASE)
+# What may well have worked on the student's machine, with its GPU.
+OTHER_MACHINE = re.compile(r"\b(cuda|nvidia|mps|gpu)\b", re.IGNORECASE)
 
 
 class Tail(io.TextIOBase):

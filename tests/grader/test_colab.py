@@ -136,7 +136,7 @@ def test_colab_has_every_library_and_the_lower_bounds_have_been_run():
     for needed in map(Requirement, project["dependencies"]):
         is_pinned = needed.name in ("jupyterlab", "tensorflow", "tensorflow-cpu")
         version = (pinned if is_pinned else colab)[needed.name]
-        (bound,) = needed.specifier
+        (bound,) = (each for each in needed.specifier if each.operator == ">=")
         assert version.removesuffix(".0") == bound.version, needed
 
 

@@ -146,6 +146,7 @@ def test_the_real_bundle_runs_by_itself(room):
             for root in (masters.checkout(), folder)
         )
         assert ours == theirs, "link to it from README.md or lessons/start.md, or import it"
+    assert (folder / ".python-version").is_file(), "the Makefile reads it"
     project = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))
     assert project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"] == ["course_utils"]
     assert "course_grader.cli" not in str(project["project"])

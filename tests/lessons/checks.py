@@ -20,6 +20,8 @@ from maintenance.claims import SEEDS, contradicted, read_claims
 from maintenance.notebooks import LESSONS, ROOT, execute, read_lesson, tagged, tidy
 
 CLOCK = re.compile(r"\(\d+ s\)|\d+ min \d+ s|\d{4}-\d\d-\d\d_[\w.]+|0x[0-9a-f]+")
+# Quick mode's text is Python's own reference, so its last tenth changes with the version.
+QUICK_KNESER_NEY = (1.1, 1.8)
 
 
 def shown(cell):

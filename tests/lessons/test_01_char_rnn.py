@@ -1,4 +1,4 @@
-from tests.lessons.checks import LessonChecks
+from tests.lessons.checks import QUICK_KNESER_NEY, LessonChecks
 
 
 class TestLesson(LessonChecks):
@@ -6,7 +6,7 @@ class TestLesson(LessonChecks):
     metric = "val_loss"
     # On the quick text, single-character counts score about 3.3 and counts of pairs about 2.6.
     bounds = {"full": (1.35, 1.505), "quick": (1.2, 2.4)}
-    baseline_bounds = {"full": (1.49, 1.50), "quick": (1.0, 1.45)}
+    baseline_bounds = {"full": (1.49, 1.50), "quick": QUICK_KNESER_NEY}
     changed_setting = ("HIDDEN_SIZE", 24, "hidden_size")
 
     @staticmethod

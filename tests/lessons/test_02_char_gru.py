@@ -1,4 +1,4 @@
-from tests.lessons.checks import LessonChecks
+from tests.lessons.checks import QUICK_KNESER_NEY, LessonChecks
 
 
 class TestLesson(LessonChecks):
@@ -6,7 +6,7 @@ class TestLesson(LessonChecks):
     metric = "val_loss"
     # In quick mode an untrained model scores about 4.5 and a unigram model about 3.2.
     bounds = {"quick": (0.8, 2.6), "full": (1.3, 1.50)}
-    baseline_bounds = {"full": (1.49, 1.50), "quick": (1.0, 1.45)}
+    baseline_bounds = {"full": (1.49, 1.50), "quick": QUICK_KNESER_NEY}
     changed_setting = ("HIDDEN_SIZE", 24, "hidden_size")
 
     @staticmethod

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from maintenance.notebooks import read_lesson, tagged
-from tests.lessons.checks import LessonChecks
+from tests.lessons.checks import QUICK_KNESER_NEY, LessonChecks
 
 STEM = "06_inside_the_cell"
 
@@ -11,8 +11,8 @@ STEM = "06_inside_the_cell"
 class TestLesson(LessonChecks):
     stem = STEM
     metric = "val_loss"
-    bounds = {"quick": (1.3, 2.1), "full": (1.4, 1.465)}
-    baseline_bounds = {"quick": (1.1, 1.45), "full": (1.49, 1.505)}
+    bounds = {"quick": (1.3, 2.25), "full": (1.4, 1.465)}
+    baseline_bounds = {"quick": QUICK_KNESER_NEY, "full": (1.49, 1.505)}
     changed_setting = ("HIDDEN_SIZE", 24, "hidden_size")
 
     @staticmethod

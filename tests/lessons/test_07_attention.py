@@ -5,7 +5,7 @@ from nbformat.v4 import new_code_cell
 
 from course_utils.settings import mode
 from maintenance.notebooks import execute, read_lesson, tagged
-from tests.lessons.checks import LessonChecks
+from tests.lessons.checks import QUICK_KNESER_NEY, LessonChecks
 
 STEM = "07_from_rnn_to_attention"
 
@@ -14,7 +14,7 @@ class TestLesson(LessonChecks):
     stem = STEM
     metric = "val_loss"
     bounds = {"quick": (1.2, 2.2), "full": (1.45, 1.56)}
-    baseline_bounds = {"quick": (1.1, 1.5), "full": (1.52, 1.535)}
+    baseline_bounds = {"quick": QUICK_KNESER_NEY, "full": (1.52, 1.535)}
     changed_setting = ("TRANSFORMER_SIZE", 24, "size")
 
     def assert_learned(self, results):

@@ -1,11 +1,11 @@
-from tests.lessons.checks import LessonChecks
+from tests.lessons.checks import QUICK_KNESER_NEY, LessonChecks
 
 
 class TestLesson(LessonChecks):
     stem = "10_recurrence_returns"
     metric = "val_loss"
-    bounds = {"quick": (1.2, 1.8), "full": (1.48, 1.58)}
-    baseline_bounds = {"quick": (1.1, 1.5), "full": (1.49, 1.505)}
+    bounds = {"quick": (1.2, 2.1), "full": (1.48, 1.58)}
+    baseline_bounds = {"quick": QUICK_KNESER_NEY, "full": (1.49, 1.505)}
     changed_setting = ("SIZE", 80, "size")
 
     @staticmethod
