@@ -10,6 +10,10 @@ import pytest
 from check_machine import obstacle
 from maintenance.notebooks import ROOT
 
+needs_make = pytest.mark.skipif(
+    sys.platform == "win32" or not shutil.which("make"), reason="needs make"
+)
+
 
 @pytest.mark.parametrize(
     ("system", "processor", "release", "python", "cause"),
@@ -35,7 +39,7 @@ def test_a_machine_with_no_wheels_is_told(monkeypatch, system, processor, releas
     assert cause in obstacle() if cause else obstacle() == ""
 
 
-@pytest.mark.skipif(sys.platform == "win32" or not shutil.which("make"), reason="needs make")
+@needs_make
 def test_without_python3_venv_make_names_it_and_later_mends_what_was_left(tmp_path, monkeypatch):
     def make():
         command = ["make", ".venv/bin/pip", f"PYTHON='{sys.executable}'"]
@@ -52,7 +56,7 @@ def test_without_python3_venv_make_names_it_and_later_mends_what_was_left(tmp_pa
     assert make().returncode == 0 and (tmp_path / ".venv/bin/pip").exists()
 
 
-@pytest.mark.skipif(sys.platform == "win32" or not shutil.which("make"), reason="needs make")
+@needs_make
 def test_make_finds_the_courses_python_and_replaces_an_older_environment(tmp_path, monkeypatch):
     def planned():
         return subprocess.check_output(["make", "-n", "lab"], cwd=tmp_path, text=True)
